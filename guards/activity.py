@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import time
 
-from . import files, protocol, state
+from . import cpython, files, state
 from .workspace import disk
 
 TYPE_CHECKING = False
@@ -74,7 +74,7 @@ def _changed_at(path: str) -> int:
 def _append(call: Call, notes: list[list[Any]]) -> None:
     if call.is_sample or not call.workspace.work_tree_at(call.workspace.root):
         return
-    lines = "".join(protocol.dumps(note) + "\n" for note in notes)
+    lines = "".join(cpython.to_json(note) + "\n" for note in notes)
     try:
         path = f"{state.session_folder(call)}/{NOTES}"
         with open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb", 0) as file:
@@ -86,7 +86,7 @@ def _append(call: Call, notes: list[list[Any]]) -> None:
 def _read(folder: str) -> Iterator[tuple[str, str, int]]:
     for line in (files.read_text(f"{folder}/{NOTES}") or "").splitlines():
         try:
-            kind, path, moment = protocol.loads(line)
+            kind, path, moment = cpython.from_json(line)
         except ValueError:
             continue  # cut short by a full disk
         yield kind, path, moment

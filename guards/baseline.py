@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import files, protocol, state
+from . import cpython, files, state
 from .workspace import disk
 from .workspace.paths import inside, upward
 
@@ -40,7 +40,7 @@ def record(call: Call) -> None:
         return
     path = state.session_folder(call) + "/baseline.json"
     if not os.path.exists(path):
-        files.replace(path, protocol.dumps(_survey(call.workspace)).encode())
+        files.replace(path, cpython.to_json(_survey(call.workspace)).encode())
     os.utime(os.path.dirname(path))
     state.prune_sessions(call)
 
@@ -48,7 +48,7 @@ def record(call: Call) -> None:
 def load(call: Call) -> Baseline | None:
     try:
         text = files.read_text(state.session_folder(call, create=False) + "/baseline.json")
-        stored = protocol.loads(text or "")
+        stored = cpython.from_json(text or "")
         repo = call.workspace.repo
         return (
             Baseline(stored, repo.linked_worktrees() if repo else [])

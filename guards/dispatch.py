@@ -68,6 +68,7 @@ def _record(error: Exception, event: str, reply: Reply, recipes: Sequence[str]) 
     from .verdict import Finding, one_line
 
     expected = isinstance(error, Unchecked)
+    reply.has_crashed = reply.has_crashed or not expected
     cause = one_line(str(error) if expected else f"{type(error).__name__}: {error}")
     if not is_guarding(event, recipes):
         reply.messages.append(f"guardpack: {', '.join(recipes)} failed and was skipped: {cause}")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from . import files, protocol, state
+from . import cpython, files, state
 from .shell.model import quote
 from .workspace.paths import inside
 
@@ -61,10 +61,10 @@ def grant(workspace: Workspace, rule: str, path: str, seconds: int) -> Grant:
     """Store an exception, in place of an earlier one for the same rule and path."""
     folder = state.folder(workspace, "exceptions")
     files.prune(folder, LONGEST_SECONDS)
-    file = f"{folder}/{state.key(protocol.dumps([_project(workspace), rule, path]))}.json"
+    file = f"{folder}/{state.key(cpython.to_json([_project(workspace), rule, path]))}.json"
     expires = round(time.time() + seconds, 3)
     stored = {"project": _project(workspace), "rule": rule, "path": path, "expires": expires}
-    files.replace(file, protocol.dumps({"format": FORMAT, **stored}).encode())
+    files.replace(file, cpython.to_json({"format": FORMAT, **stored}).encode())
     return Grant(file, rule, path, expires)
 
 
@@ -95,7 +95,7 @@ def is_projects_own(folder: str, workspace: Workspace) -> bool:
 
 def _load(file: str, project: str) -> Grant | None:
     try:
-        stored = protocol.loads(files.read_text(file) or "")
+        stored = cpython.from_json(files.read_text(file) or "")
         found = Grant(file, str(stored["rule"]), str(stored["path"]), float(stored["expires"]))
         is_ours = stored["format"] == FORMAT and stored["project"] == project
     except (ValueError, LookupError, TypeError):

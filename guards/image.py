@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import _imp
 import fcntl
 import marshal
 import os
 import sys
 import time
+import zlib
 
 from . import files
 
@@ -63,7 +63,7 @@ def _load(archive: str, image: str) -> bool:
     try:
         with open(image, "rb") as file:
             checksum, loader = marshal.load(file)
-            if _imp.source_hash(0, loader) != checksum:
+            if zlib.crc32(loader) != checksum:
                 return False
             exec(marshal.loads(loader), {"file": file, "archive": archive})
     except Exception:
@@ -93,7 +93,7 @@ def _compile(archive: str) -> bytes:
     loader = blobs.pop("guardpack.guards.image_loader")
     index, offset = {}, 0
     for name, blob in blobs.items():
-        index[name] = (offset, len(blob), _imp.source_hash(0, blob), name in packages)
+        index[name] = (offset, len(blob), zlib.crc32(blob), name in packages)
         offset += len(blob)
     return b"".join([_checked(loader), _checked(marshal.dumps(index)), *blobs.values()])
 
@@ -109,4 +109,4 @@ def _code(source: bytes, path: str) -> CodeType:
 
 
 def _checked(blob: bytes) -> bytes:
-    return marshal.dumps((_imp.source_hash(0, blob), blob))
+    return marshal.dumps((zlib.crc32(blob), blob))

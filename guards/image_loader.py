@@ -3,27 +3,29 @@
 This file's code heads the image. The launcher runs it with the open image in `file`.
 """
 
-import _imp
 import marshal
 import os
 import sys
-from _frozen_importlib import ModuleSpec
+import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any, BinaryIO
 
     file: BinaryIO
     archive: str
+else:
+    ModuleSpec = type(os.__spec__)  # without the import of importlib
 
 
 class ImageLoader:
     def __init__(self, image: "BinaryIO", archive: str) -> None:
         checksum, index = marshal.load(image)
-        if _imp.source_hash(0, index) != checksum:
+        if zlib.crc32(index) != checksum:
             raise ValueError(image.name)
-        self.index: dict[str, tuple[int, int, bytes, bool]] = marshal.loads(index)
+        self.index: dict[str, tuple[int, int, int, bool]] = marshal.loads(index)
         self.path, self.archive = image.name, archive
         self.start, self.descriptor = image.tell(), os.dup(image.fileno())
         self.found: dict[str, bytes] = {}
@@ -33,7 +35,7 @@ class ImageLoader:
             return None
         offset, size, checksum, is_package = self.index[name]
         self.found[name] = os.pread(self.descriptor, size, self.start + offset)
-        if _imp.source_hash(0, self.found[name]) != checksum:
+        if zlib.crc32(self.found[name]) != checksum:
             self._abandon()
             return None
         spec = ModuleSpec(name, self)  # type: ignore[arg-type]

@@ -6,10 +6,10 @@ Try `python3 launch.py --help`.
 # ruff: noqa
 # fmt: off
 
-import _imp
 import marshal
 import os
 import sys
+import zlib
 
 bundle = os.path.dirname(os.path.abspath(__file__))
 # A project can set HOME for every hook, so the layers above it keep their own cache.
@@ -19,12 +19,12 @@ try:
     if sys.version_info < (3, 9):
         raise RuntimeError(f"{sys.executable} is older than Python 3.9")
     with open(bundle + "/runtime.zip", "rb") as file:
-        digest = _imp.source_hash(0, file.read()).hex()
+        digest = f"{zlib.crc32(file.read()):08x}{file.tell():x}"
     image = f"{cache}/{digest}.{sys.implementation.cache_tag}"
     try:
         with open(image, "rb") as file:
             checksum, loader = marshal.load(file)
-            if _imp.source_hash(0, loader) != checksum:
+            if zlib.crc32(loader) != checksum:
                 raise ValueError(image)
             scope = {"file": file, "archive": bundle + "/runtime.zip"}
             exec(marshal.loads(loader), scope)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import _imp
 import fcntl
 import os
 import pwd
 import stat
 import time
+import zlib
 
-from . import files, protocol, state
+from . import cpython, files, state
 from .workspace.paths import inside, join
 
 TYPE_CHECKING = False
@@ -112,12 +112,12 @@ def _leave_pointer(path: str, workspace: Workspace) -> None:
 
 
 def _digest(path: str) -> str:
-    return _imp.source_hash(0, os.fsencode(path)).hex()
+    return f"{zlib.crc32(os.fsencode(path)):08x}"
 
 
 def _append(path: str, workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> None:
     limits = {**DEFAULTS, **workspace.policy.settings.get("log", {})}
-    line = protocol.dumps(entry).encode() + b"\n"
+    line = cpython.to_json(entry).encode() + b"\n"
     log = _open_locked(path)
     try:
         size = os.fstat(log).st_size
@@ -162,10 +162,10 @@ def _logged_by_another_layer(entry: Mapping[str, object], recent: bytes) -> bool
     if "id" not in entry:
         return False
     identity = {key: entry[key] for key in IDENTITY if key in entry}
-    needle = protocol.dumps(identity)[1:-1].encode()
+    needle = cpython.to_json(identity)[1:-1].encode()
     if needle not in recent:
         return False
-    own = protocol.dumps({"layer": entry["layer"]})[1:-1].encode()
+    own = cpython.to_json({"layer": entry["layer"]})[1:-1].encode()
     return any(needle in line and own not in line for line in recent.split(b"\n"))
 
 

@@ -7,14 +7,13 @@ launch.py SUBCOMMAND ...                  see `cli`
 
 from __future__ import annotations
 
-import _signal  # type: ignore[import-not-found]
 import _thread
 import gc
 import os
 import sys
 import time
 
-from . import files, limits, protocol
+from . import cpython, files, limits, protocol
 from .call import Call, Layer
 from .dispatch import dispatch, failure
 from .policy import Policy
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
 
 # The stored command takes any other status as a failure: an emptied launcher exits 0.
 ANSWERED = 42
+# Succeeds if PATH has Python 3.9 or later, which is when `graphlib` arrived.
+FINDS_PYTHON = 'python3 -IS -c "import graphlib"'
 
 _answering = _thread.allocate_lock()
 
@@ -36,8 +37,8 @@ def main(argv: list[str], bundle: str, image: str) -> NoReturn:
         sys.exit(run_subcommand(argv, bundle))
     gc.disable()
     layer = Layer(argv[1], bundle, image)
-    if not image.startswith(bundle + "/"):
-        _remember_interpreter(os.path.dirname(image) + "/python")
+    link = "" if image.startswith(bundle + "/") else os.path.dirname(image) + "/python"
+    _remember_interpreter(link)
     if argv[0] == "warm":
         Policy.load(layer)
         sys.exit(0)
@@ -48,6 +49,8 @@ def main(argv: list[str], bundle: str, image: str) -> NoReturn:
         reply = _run(event, recipes, layer)
     except Exception as error:
         reply = failure(event, recipes, error)
+    if reply.has_crashed and sys.executable == link:
+        _forget_interpreter(link)
     _answer(reply.render(event))
 
 
@@ -70,11 +73,12 @@ def _answer(text: str) -> NoReturn:
 
 def _answer_in_time(event: str, recipes: list[str]) -> None:
     """A signal ends a long computation. Only a thread gets past a disk that does not answer."""
+    signal = cpython.core_of("signal")
 
     def give_up(*_: object) -> NoReturn:
         from .workspace.process import kill_children
 
-        _signal.alarm(0)
+        signal.alarm(0)
         kill_children()
         late = limits.LimitExceeded(limits.GUARD_SECONDS, "seconds for one check")
         _answer(failure(event, recipes, late).render(event))
@@ -83,8 +87,8 @@ def _answer_in_time(event: str, recipes: list[str]) -> None:
         time.sleep(limits.GUARD_SECONDS + 1)
         give_up()
 
-    _signal.signal(_signal.SIGALRM, give_up)
-    _signal.alarm(limits.GUARD_SECONDS)
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(limits.GUARD_SECONDS)
     _thread.start_new_thread(watch, ())
 
 
@@ -92,6 +96,17 @@ def _remember_interpreter(link: str) -> None:
     """The stored command prefers this link to `python3`, which may be a slow shim."""
     if sys.executable != link and os.path.isabs(link):
         files.link(base_interpreter(), link)
+
+
+def _forget_interpreter(link: str) -> None:
+    """The fault may lie with this Python, so let the next call try the one on PATH, if any."""
+    import subprocess
+
+    try:
+        if subprocess.run(FINDS_PYTHON, shell=True, capture_output=True).returncode == 0:
+            os.unlink(link)
+    except OSError:
+        pass
 
 
 def base_interpreter() -> str:

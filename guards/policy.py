@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import _imp
 import marshal
+import zlib
 
 from . import files
 from .catalog import DEFAULTS, PACKED_DATA, PACKED_RULES
@@ -55,19 +55,21 @@ class Policy:
 
 
 def _parsed(data: bytes, image: str) -> tuple[dict[str, Any], list[str]]:
-    cache = f"{image}.policy-{_imp.source_hash(0, data).hex()}" if image[:1] == "/" else ""
-    stored = files.read(cache) or b""
-    if stored[:8] == _imp.source_hash(0, stored[8:]):
-        settings, problems = marshal.loads(stored[8:])
-        return settings, problems
+    """Parse a policy, by way of a cache file beside the image: a checksum, then the result."""
+    cache = f"{image}.policy-{zlib.crc32(data):08x}" if image[:1] == "/" else ""
+    checksum, _, packed = (files.read(cache) or b"").partition(b"\n")
+    if checksum == b"%d" % zlib.crc32(packed):
+        source, settings, problems = marshal.loads(packed)
+        if source == data:
+            return settings, problems
 
     from .policy_file import parse
 
     parsed = parse(data)
     if cache:
-        packed = marshal.dumps(parsed)
+        packed = marshal.dumps((data, *parsed))
         try:
-            files.replace(cache, _imp.source_hash(0, packed) + packed, 0o644)
+            files.replace(cache, b"%d\n%s" % (zlib.crc32(packed), packed), 0o644)
         except OSError:
             pass  # the next call parses again
     return parsed

@@ -1,9 +1,8 @@
-"""The client's JSON, in and out. `json` would import `re`, so this uses its C half directly."""
+"""The client's JSON, in and out."""
 
 from __future__ import annotations
 
-import _json
-
+from .cpython import from_json, to_json
 from .limits import PAYLOAD_BYTES, LimitExceeded, Unchecked
 
 TYPE_CHECKING = False
@@ -18,30 +17,6 @@ SHELL_TOOLS = ("Bash", "Monitor")
 EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
 
 
-class _Decoding:
-    strict = False
-    object_hook = object_pairs_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-
-def loads(text: str) -> Any:
-    start = len(text) - len(text.lstrip())
-    try:
-        value, end = _json.make_scanner(_Decoding)(text, start)  # type: ignore[arg-type]
-    except (StopIteration, ValueError, SystemError, RecursionError):
-        end = -1
-    if end < 0 or text[end:].strip():
-        raise ValueError("not valid JSON")
-    return value
-
-
-def dumps(value: object) -> str:
-    quote = _json.encode_basestring_ascii
-    encode = _json.make_encoder(None, str, quote, None, ":", ",", False, False, True)
-    return "".join(encode(value, 0))
-
-
 def read_payload(stream: BinaryIO) -> dict[str, Any]:
     data = stream.read(PAYLOAD_BYTES + 1)
     if len(data) > PAYLOAD_BYTES:
@@ -49,7 +24,7 @@ def read_payload(stream: BinaryIO) -> dict[str, Any]:
     text = data.decode("utf-8", "surrogateescape")
     del data
     try:
-        payload = loads(text)
+        payload = from_json(text)
     except ValueError:
         raise Unchecked("the hook's input is not valid JSON") from None
     if not isinstance(payload, dict):
@@ -69,6 +44,7 @@ class Reply:
         self.updated_input: dict[str, Any] | None = None
         self.updated_output: object = None
         self.terminal_sequence = ""
+        self.has_crashed = False
 
     def render(self, event: str) -> str:
         answer: dict[str, object] = {}
@@ -89,4 +65,4 @@ class Reply:
             answer["systemMessage"] = "\n".join(self.messages)
         if self.terminal_sequence:
             answer["terminalSequence"] = self.terminal_sequence
-        return dumps(answer) if answer else ""
+        return to_json(answer) if answer else ""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import _imp
 import os
+import zlib
 
 from . import files
 from .workspace.paths import inside
@@ -59,9 +59,7 @@ def _root(workspace: Workspace) -> str:
     if not chosen.startswith("/") or (in_work_tree and workspace.root != workspace.home):
         chosen = ""
     # platformdirs takes longer to import than the rest of a call, so its answer is kept as a link.
-    memo = (
-        f"{workspace.home}/.cache/guardpack/state-{_imp.source_hash(0, os.fsencode(chosen)).hex()}"
-    )
+    memo = f"{workspace.home}/.cache/guardpack/state-{zlib.crc32(os.fsencode(chosen)):08x}"
     try:
         root = os.readlink(memo)
         if inside(root, chosen or workspace.home):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from guardpack.guards import freeze
@@ -103,20 +103,19 @@ def _call(location: Location) -> Call:
 
 def _moment(when: str, timezone: str) -> str:
     """WHEN as a date and time with its offset, which means the same on every machine."""
-    now = time.time()
-    with Zone(timezone):
-        for word, days in (("today", 0), ("tomorrow", 1)):
-            date = datetime.fromtimestamp(now).date() + timedelta(days)
-            when = re.sub(rf"(?i)^{word}\b", date.isoformat(), when.strip())
-        try:
-            is_duration = re.fullmatch(r"(\d+[a-z])+", when)
-            end = now + duration(when) if is_duration else Time(when, end=True).next_instant(now)
-            moment = datetime.fromtimestamp(end).astimezone().isoformat(" ", "seconds")
-            Time(moment)
-        except (ValueError, OverflowError) as error:
-            raise UserError(f"--until: {one_line(str(error))}, or a duration such as 2h") from None
+    now, zone = time.time(), Zone(timezone)
+    for word, days in (("today", 0), ("tomorrow", 1)):
+        date = zone.wall_clock(now).date() + timedelta(days)
+        when = re.sub(rf"(?i)^{word}\b", date.isoformat(), when.strip())
+    try:
+        is_duration = re.fullmatch(r"(\d+[a-z])+", when)
+        end = now + duration(when) if is_duration else Time(when, end=True).next_instant(now, zone)
+        moment = zone.local(end).isoformat(" ", "seconds")
+        Time(moment)
+    except (ValueError, OverflowError) as error:
+        raise UserError(f"--until: {one_line(str(error))}, or a duration such as 2h") from None
     if end <= now:
-        raise UserError(f"--until: {Zone(timezone).show(end)} is in the past")
+        raise UserError(f"--until: {zone.show(end)} is in the past")
     return moment
 
 

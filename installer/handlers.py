@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from guardpack.guards import recipe_files
 from guardpack.guards.dispatch import is_guarding
-from guardpack.guards.main import ANSWERED
+from guardpack.guards.main import ANSWERED, FINDS_PYTHON
 from guardpack.guards.protocol import Reply
 
 from .layers import MANAGED_FOLDERS, Location
@@ -22,6 +22,7 @@ Groups = dict[str, list[dict[str, Any]]]  # the value of a settings file's `hook
 
 DEFAULT_TIMEOUT = 10
 CANNOT_RUN = "hook could not run"
+REMEMBERED_PYTHON = "~/.cache/guardpack/python"
 _CALL = re.compile(r"/launch\.py['\"]? hook (\w+) (\w+)((?: [a-z0-9-]+)*)(?:;|$)")
 
 
@@ -126,10 +127,13 @@ def command(location: Location, event: str, recipes: list[str], python: str) -> 
         if location.destination == MANAGED_FOLDERS["macos"]:
             start += " unset DEVELOPER_DIR SDKROOT TOOLCHAINS;"  # they steer Apple's python3
     else:
-        preferred = shlex.quote(python) if layer == "user" else "~/.cache/guardpack/python"
+        preferred = shlex.quote(python) if layer == "user" else REMEMBERED_PYTHON
         start = f'p={preferred}; [ -x "$p" ] || p=python3;'
     call = f'"$p" -IS {launcher} hook {layer} {event} {" ".join(recipes)}'
-    return f"{start} {call}; [ $? = {ANSWERED} ] || echo '{_fallback(layer, event, recipes)}'"
+    on_failure = f"echo '{_fallback(layer, event, recipes)}'"
+    if REMEMBERED_PYTHON in start:
+        on_failure = f"{{ {FINDS_PYTHON} && rm -f {REMEMBERED_PYTHON}; {on_failure}; }}"
+    return f"{start} {call}; [ $? = {ANSWERED} ] || {on_failure}"
 
 
 def interpreter(handler: Handler) -> str:

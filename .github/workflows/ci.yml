@@ -18,6 +18,11 @@ jobs:
         with:
           python-version: |
             3.9
+            3.10
+            3.11
+            3.13
+            3.14
+            3.15
             3.12
       - uses: actions/setup-node@v4
         with:

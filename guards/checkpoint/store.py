@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from .. import files, protocol, state
+from .. import cpython, files, state
 from ..limits import Unchecked
 from ..secrets.mask import mask, mask_command
 from .transcript import History
@@ -92,7 +92,7 @@ def _git_state(workspace: Workspace) -> Checkpoint:
 def save(call: Call, checkpoint: Checkpoint) -> None:
     if not call.is_sample:
         path = f"{state.session_folder(call)}/{FILE_NAME}"
-        files.replace(path, protocol.dumps(checkpoint).encode())
+        files.replace(path, cpython.to_json(checkpoint).encode())
         state.prune_sessions(call)
 
 
@@ -106,7 +106,7 @@ def saved(workspace: Workspace) -> Iterator[Checkpoint]:
 
 def _load(path: str) -> Checkpoint | None:
     try:
-        stored: Checkpoint = protocol.loads(files.read_text(path) or "")
+        stored: Checkpoint = cpython.from_json(files.read_text(path) or "")
         return stored if stored["format"] == FORMAT else None
     except (ValueError, LookupError, TypeError):
         return None

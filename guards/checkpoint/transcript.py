@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .. import protocol
+from .. import cpython, protocol
 from ..workspace.paths import join
 from .wording import shortened
 
@@ -45,7 +45,7 @@ class History:
         for line in _lines(path):
             if b'"user"' in line or b'"tool_use"' in line or b'"queued_command"' in line:
                 try:
-                    self._row(protocol.loads(line.decode("utf-8-sig", "replace")))
+                    self._row(cpython.from_json(line.decode("utf-8-sig", "replace")))
                 except (ValueError, LookupError, TypeError, AttributeError):
                     continue  # half written, or a kind of row that this release does not know
 

@@ -1,58 +1,47 @@
-"""Wall-clock times in named zones, through the C library: `zoneinfo` is too slow to import."""
+"""Wall-clock times in named zones."""
 
 from __future__ import annotations
 
-import os
-import time
-
-from .. import files
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from datetime import datetime, timedelta
-else:
-    from _datetime import datetime, timedelta
-
-__all__ = ["DAY", "Time", "Zone", "datetime"]
+from datetime import datetime, timedelta, timezone, tzinfo
 
 DAY = timedelta(days=1)
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-ZONE_FOLDERS = ("/usr/share/zoneinfo", "/usr/lib/zoneinfo", "/etc/zoneinfo")
 LAST_YEAR = 9000
 
 
 class Zone:
-    """Inside `with`, local time is this zone's. With no name it stays the machine's."""
+    """A time zone by its IANA name, or the machine's own if the name is empty."""
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._setting = {"": os.environ.get("TZ"), "UTC": "UTC0"}.get(name)
-        if name not in ("", "UTC"):
-            paths = (f"{folder}/{name}" for folder in ZONE_FOLDERS if ".." not in name)
-            path = next((path for path in paths if files.read(path, 4) == b"TZif"), None)
-            if path is None:
-                raise ValueError(f"`{name}` is not a time zone on this machine, as Europe/Paris is")
-            self._setting = ":" + path
+        self._rules = _rules(name)
 
-    def __enter__(self) -> None:
-        self._before = os.environ.get("TZ")
-        _set_zone(self._setting)
+    def local(self, instant: float) -> datetime:
+        return datetime.fromtimestamp(instant, timezone.utc).astimezone(self._rules)
 
-    def __exit__(self, *_: object) -> None:
-        _set_zone(self._before)
+    def wall_clock(self, instant: float) -> datetime:
+        return self.local(instant).replace(tzinfo=None)
+
+    def instants(self, wall: datetime) -> list[float]:
+        """Return both readings of a time, which differ where a clock change repeats or skips it."""
+        placed = wall.replace(tzinfo=wall.tzinfo or self._rules)
+        return [placed.replace(fold=fold).timestamp() for fold in (0, 1)]
 
     def show(self, instant: float) -> str:
-        with self:
-            local = time.localtime(instant)
-        return f"{time.strftime('%a %Y-%m-%d %H:%M', local)} {self.name or local.tm_zone}"
+        local = self.local(instant)
+        return f"{local:%a %Y-%m-%d %H:%M} {self.name or local.tzname()}"
 
 
-def _set_zone(setting: str | None) -> None:
-    if setting is None:
-        os.environ.pop("TZ", None)
-    else:
-        os.environ["TZ"] = setting
-    time.tzset()
+def _rules(name: str) -> tzinfo | None:
+    if name in ("", "UTC"):
+        return timezone.utc if name else None
+    from zoneinfo import ZoneInfo
+
+    try:
+        return ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        message = f"`{name}` is not a time zone on this machine, as Europe/Paris is"
+        raise ValueError(message) from None
 
 
 class Time:
@@ -101,10 +90,9 @@ class Time:
         step = DAY * self.period
         return self._wall + ((moment - self._wall) // step + 1) * step
 
-    def instant(self, wall: datetime) -> float:
-        """Where a clock change repeats or skips a time, the reading that freezes for longer."""
-        readings = (wall.replace(fold=0).timestamp(), wall.replace(fold=1).timestamp())
-        return max(readings) if self.end else min(readings)
+    def instant(self, wall: datetime, zone: Zone) -> float:
+        """Where a clock change repeats or skips a time, take the reading that freezes longer."""
+        return max(zone.instants(wall)) if self.end else min(zone.instants(wall))
 
-    def next_instant(self, now: float) -> float:
-        return self.instant(self.after(datetime.fromtimestamp(now)))
+    def next_instant(self, now: float, zone: Zone) -> float:
+        return self.instant(self.after(zone.wall_clock(now)), zone)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .clock import DAY, Time, Zone, datetime
+from .clock import DAY, Time, Zone
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,11 +44,10 @@ class Window:
 
     def spans(self, now: float) -> Iterator[Span]:
         """Its one span, or else its repeats from the last but one to the next."""
-        with self.zone:
-            wall, step = datetime.fromtimestamp(now), DAY * self.start.period
-            starts = {self.start.after(wall - back * step) for back in range(3)}
-            found = [(self.start.instant(s), self.end.instant(self.end.after(s))) for s in starts]
-        return (Span(start, end, self.reason, self.zone) for start, end in found)
+        zone, step = self.zone, DAY * self.start.period
+        for start in {self.start.after(zone.wall_clock(now) - back * step) for back in range(3)}:
+            end = self.end.instant(self.end.after(start), zone)
+            yield Span(self.start.instant(start, zone), end, self.reason, zone)
 
 
 def in_force(options: dict[str, Any], now: float) -> Span | None:
@@ -112,5 +111,4 @@ def _end(options: dict[str, Any]) -> float:
     until = Time(options["until"], end=True)
     if until.period:
         raise ValueError(f"`{options['until']}` needs a date, as in 2030-12-24 18:00")
-    with Zone(options["timezone"]):
-        return until.next_instant(0)
+    return until.next_instant(0, Zone(options["timezone"]))

@@ -5,12 +5,12 @@ A snapshot is a folder with `manifest.json` and one numbered file for each entry
 
 from __future__ import annotations
 
-import _imp
+import hashlib
 import os
 import stat
 import time
 
-from .. import files, protocol, state
+from .. import cpython, files, state
 from ..workspace import disk
 
 TYPE_CHECKING = False
@@ -44,8 +44,10 @@ def save(call: Call, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
         entries.append(entry)
         contents.append(data)
     # Two layers that judge the same call come to the same name, and the second one's copy goes.
-    digest = b"".join(_imp.source_hash(0, data) for data in contents)
-    name = _imp.source_hash(0, protocol.dumps([call.session, entries]).encode() + digest).hex()[:10]
+    digest = hashlib.sha256(cpython.to_json([call.session, entries]).encode())
+    for data in contents:
+        digest.update(hashlib.sha256(data).digest())
+    name = digest.hexdigest()[:10]
     home = state.folder(call.workspace, "snapshots")
     manifest = {
         "format": FORMAT,
@@ -60,7 +62,7 @@ def save(call: Call, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
     os.makedirs(folder, 0o700, exist_ok=True)
     for number, data in enumerate(contents):
         files.replace(f"{folder}/{number}", data)
-    files.replace(folder + "/manifest.json", protocol.dumps(manifest).encode())
+    files.replace(folder + "/manifest.json", cpython.to_json(manifest).encode())
     files.prune(home, options["snapshot_days"] * 86400, keep=[name])
     _trim(call.workspace, TOTAL_FACTOR * most_bytes)
 
@@ -99,7 +101,7 @@ def load_all(workspace: Workspace) -> dict[str, dict[str, Any]]:
     found = {}
     for entry in disk.entries(state.folder(workspace, "snapshots", create=False)):
         try:
-            manifest = protocol.loads(files.read_text(entry.path + "/manifest.json") or "")
+            manifest = cpython.from_json(files.read_text(entry.path + "/manifest.json") or "")
             found[entry.path] = {**manifest, "time": float(manifest["time"])}
         except (ValueError, LookupError, TypeError):
             continue

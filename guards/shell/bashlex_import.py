@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import builtins
 import sys
-from _collections import defaultdict  # type: ignore[import-not-found]
+
+from .. import cpython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,7 +89,7 @@ def load_tokenizer(gather_heredocs: Callable[[Any], None]) -> Any:
     )
     imports = {
         "bashlex": siblings,
-        "collections": Namespace(defaultdict=defaultdict),
+        "collections": cpython.core_of("collections"),
         "enum": Namespace(Enum=_Enum),
         "re": None,
     }

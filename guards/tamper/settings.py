@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from .. import files, protocol, settings_schema
+from .. import cpython, files, settings_schema
 from ..effects.model import Delete, Edit, Move, SetPermissions
 from ..shell.model import upstream
 from ..verdict import Finding, subject
@@ -40,7 +40,7 @@ def disabling(call: Call, effect: FileEffect, path: str) -> Iterator[Finding]:
 def _parsed(text: str) -> dict[str, Any] | None:
     """None for a file that the client would drop."""
     try:
-        settings = protocol.loads(text)
+        settings = cpython.from_json(text)
     except ValueError:
         return None
     return settings if isinstance(settings, dict) else None
@@ -121,7 +121,7 @@ def _all_that_is_said(call: Call, commands: list[Command]) -> str:
     words: list[str] = []
     for command in commands:
         words += [*command.args, call.scene.input_text(command) or ""]
-    return " ".join(words) or protocol.dumps(call.tool_input)
+    return " ".join(words) or cpython.to_json(call.tool_input)
 
 
 def _prints_a_part(command: Command) -> bool:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from support.harness import tool
+from support.lifecycle import PYTHONS, only_python3
 from support.world import write
 
 
@@ -25,6 +26,18 @@ def test_a_secret_reaches_no_model_request(protected, client):
     )
     assert ["[secret-show]" in each["text"] for each in result["tool_results"]] == [True] * 3
     assert "made-up-0123456789" not in json.dumps(result["requests"])
+
+
+@pytest.mark.skipif(len(PYTHONS) < 2, reason=".ci/run provides the other Pythons")
+@pytest.mark.parametrize("python", [PYTHONS[0], PYTHONS[-1]])
+def test_the_oldest_and_the_newest_python_guard_and_redact(protected, client, python):
+    write(protected.project, {"debug.log": "key made-up-0123456789\n"})
+    steps = [bash("cat .env"), bash("rm -rf notes"), bash("cat debug.log"), "done"]
+    result = client(steps, env={"PATH": only_python3(protected, python)})
+    assert [each["is_error"] for each in result["tool_results"]] == [True, True, False]
+    assert "[unsaved-work]" in result["tool_results"][1]["text"]
+    assert "made-up-0123456789" not in json.dumps(result["requests"])
+    assert (protected.home / ".cache/guardpack/python").samefile(python)
 
 
 def test_a_prompt_that_attaches_a_secret_is_not_sent(protected, client):

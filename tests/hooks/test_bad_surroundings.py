@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from support.lifecycle import script
 from support.world import write
 
 
@@ -105,6 +106,27 @@ def test_a_remembered_python_that_has_gone(hook):
     (hook.cache / "python").unlink()
     (hook.cache / "python").symlink_to("/absent/python")
     assert hook.works()
+    assert (hook.cache / "python").exists()
+
+
+def test_a_remembered_python_that_fails_is_forgotten(hook):
+    script(hook.world.home / "broken-python", "exit 1")
+    (hook.cache / "python").unlink()
+    (hook.cache / "python").symlink_to(hook.world.home / "broken-python")
+    assert hook.verdict("ls") == "ask"
+    assert hook.works()
+
+
+def test_a_remembered_python_is_forgotten_when_a_guard_crashes(hook):
+    crashing = [part.replace("secret-files", "no-such-recipe") for part in hook.argv]
+    assert hook.verdict("ls", argv=crashing) == "ask"
+    assert not (hook.cache / "python").is_symlink()
+
+
+def test_a_remembered_python_is_kept_if_there_is_no_other(hook):
+    (hook.world.project / ".claude/guardpack/launch.py").write_text("")
+    script(hook.world.home / "bin/python3", "exit 1")
+    assert hook.verdict("ls", env={"PATH": f"{hook.world.home}/bin:/usr/bin:/bin"}) == "ask"
     assert (hook.cache / "python").exists()
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -9,6 +10,16 @@ from .world import write
 
 # `.ci/run` installs these, so there a missing one is a failure.
 FORMATTERS_IN_CI = ("ruff", "black", "prettier", "gofmt", "shfmt")
+# Every Python that the hooks are tested on, oldest first.
+PYTHONS = os.environ.get("GUARDPACK_PYTHONS", sys.executable).split()
+
+
+def only_python3(world, python):
+    """Make `python` the one that the hooks find, and return the PATH that does so."""
+    shutil.rmtree(world.home / ".cache/guardpack", ignore_errors=True)
+    (world.home / "bin").mkdir()
+    (world.home / "bin/python3").symlink_to(python)
+    return f"{world.home}/bin:/usr/bin:/bin"
 
 
 def need(program):

@@ -5,6 +5,7 @@ So one walk serves every language. Syntax that it does not know is stepped over,
 
 from __future__ import annotations
 
+from ... import cpython
 from .lexer import JAVASCRIPT, PERL, RUBY, Dialect, Lexer, Token
 
 TYPE_CHECKING = False
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     import ast
     from typing import Any
 else:
-    import _ast as ast
+    ast = cpython.core_of("ast")
 
 END = Token("operator", ";")
 NOISE = "const let var my our local await new async void export try finally else then end @"

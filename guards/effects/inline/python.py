@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ... import cpython
 from ...limits import CODE_CHARACTERS, LimitExceeded
 from ...shell.model import OPAQUE, Arg
 from .script import Script
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ..model import Effect
     from ..scene import Scene
 else:
-    import _ast as ast
+    ast = cpython.core_of("ast")
 
 
 def run(command: Command, scene: Scene) -> Iterator[Effect]:
@@ -44,22 +45,20 @@ def _program(args: list[Arg]) -> tuple[str, Arg, list[Arg]]:
 
 
 def _tree(code: str) -> ast.AST:
-    import _warnings
+    import warnings
 
     if len(code) > CODE_CHARACTERS:
         raise LimitExceeded(CODE_CHARACTERS, "characters of Python")
-    # A warning about `"\d"` in the agent's code is not for the hook's own output.
-    quiet = ("ignore", None, Warning, None, 0)
-    _warnings.filters.insert(0, quiet)
     try:
         source = code.replace(OPAQUE, UNKNOWN_NAME)
-        tree: ast.AST = compile(source, "<inline>", "exec", ast.PyCF_ONLY_AST, True)
+        # A warning about `"\d"` in the agent's code is not for the hook's own output.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            tree: ast.AST = compile(source, "<inline>", "exec", ast.PyCF_ONLY_AST, True)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         # It may be for a newer Python than the hook's. Its calls read much like Ruby's.
         from .lexer import RUBY
         from .parser import parse
 
         tree = parse(code, RUBY)
-    finally:
-        _warnings.filters.remove(quiet)
     return tree

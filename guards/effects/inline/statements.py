@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ... import cpython
 from ...limits import CODE_STEPS, LimitExceeded
 from . import calls
 from .library import FUNCTIONS, Arguments, named
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
     from .script import Script
 else:
-    import _ast as ast  # the node classes, without the imports of `ast`
+    ast = cpython.core_of("ast")
 
 # Past this, what is left of a loop is gone through once, with an unknown item.
 MOST_UNROLLED_STEPS = 200_000

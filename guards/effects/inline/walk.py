@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 
+from ... import cpython
 from ...limits import Unchecked
 from ...shell.model import OPAQUE
 from . import calls
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from ..model import Effect
     from .script import Script
 else:
-    import _ast as ast  # the node classes, without the imports of `ast`
+    ast = cpython.core_of("ast")
 
 # Stands in Python's source for OPAQUE, which no name may hold.
 UNKNOWN_NAME = "ǂunknownǂ"

@@ -1,0 +1,56 @@
+"""Every use of CPython's private modules, each with its public equivalent.
+
+Importing `json`, `signal`, `ast` or `collections` costs about as much as starting Python, and
+their C halves cost nothing. Those can change in any release, and a committed bundle outlives many,
+so the shortcuts are taken only on the versions that CI runs.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+OLDEST_TESTED, NEWEST_TESTED = (3, 9), (3, 15)
+IS_TESTED = (
+    sys.implementation.name == "cpython" and OLDEST_TESTED <= sys.version_info[:2] <= NEWEST_TESTED
+)
+
+
+def core_of(module: str) -> Any:
+    """Import `ast`, `collections`, `json` or `signal`, or only its C half where that is tested."""
+    return __import__("_" + module if IS_TESTED else module)
+
+
+class _ScannerSettings:
+    strict = False
+    object_hook = object_pairs_hook = array_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+def from_json(text: str) -> Any:
+    """Parse JSON, or raise ValueError. Control characters are accepted inside strings."""
+    json = core_of("json")
+    try:
+        if not IS_TESTED:
+            return json.loads(text, strict=False)
+        value, end = json.make_scanner(_ScannerSettings)(text, len(text) - len(text.lstrip()))
+        if not text[end:].strip():
+            return value
+    except (StopIteration, ValueError, SystemError, RecursionError):
+        pass
+    raise ValueError("not valid JSON")
+
+
+def to_json(value: object) -> str:
+    """Return compact JSON in ASCII."""
+    json = core_of("json")
+    if not IS_TESTED:
+        return str(json.dumps(value, separators=(",", ":"), default=str))
+    quote = json.encode_basestring_ascii
+    return "".join(
+        json.make_encoder(None, str, quote, None, ":", ",", False, False, True)(value, 0)
+    )
