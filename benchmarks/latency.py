@@ -16,7 +16,7 @@ from common import (
     tool_call,
 )
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 
 NEEDS_GIT = [
     "rm -rf src",

@@ -35,7 +35,7 @@ def files(folder: Path) -> dict[Path, bytes]:
     libraries = "".join(f"- {name}: {licence}\n" for name, licence in LIBRARIES.items())
     # Builds of zlib differ, and an equal zip must not show up as a change in git.
     archive = (folder / ARCHIVE).read_bytes() if is_current(folder) else _zipped()
-    launcher = _members()[f"guardpack/guards/{LAUNCHER}"]
+    launcher = _members()[f"guardpack/guards/runtime/{LAUNCHER}"]
     contents = (ATTRIBUTES.encode(), (README + libraries).encode(), archive, launcher)
     return {folder / name: data for name, data in zip(NAMES, contents, strict=True)}
 

@@ -13,9 +13,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from guardpack.guards import files
+from guardpack.guards.base import files
 from guardpack.guards.cli.common import UserError
-from guardpack.guards.verdict import one_line
+from guardpack.guards.engine.verdict import one_line
 
 from .terminal import paint, short
 

@@ -12,7 +12,7 @@ import tty
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 
 from .terminal import paint
 

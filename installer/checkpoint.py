@@ -7,9 +7,9 @@ import json
 import sys
 import time
 
-from guardpack.guards.checkpoint import store, wording
 from guardpack.guards.cli.common import UserError, workspace
-from guardpack.guards.verdict import one_line
+from guardpack.guards.engine.verdict import one_line
+from guardpack.guards.hooks.checkpoint import store, wording
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,9 +6,9 @@ import argparse
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from guardpack.guards import recipe_files
 from guardpack.guards.cli.common import UserError
-from guardpack.guards.policy_file import suggestion
+from guardpack.guards.config import recipe_files
+from guardpack.guards.config.policy_file import suggestion
 
 from . import layers
 from .layers import Location

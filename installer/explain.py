@@ -9,13 +9,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from guardpack.guards.call import SAMPLE_SESSION, Call
 from guardpack.guards.cli.common import UserError, workspace
-from guardpack.guards.dispatch import dispatch
-from guardpack.guards.effects import model
+from guardpack.guards.engine.call import SAMPLE_SESSION, Call
+from guardpack.guards.engine.dispatch import dispatch
+from guardpack.guards.engine.verdict import WEAKEST_FIRST, one_line
+from guardpack.guards.model import effects
+from guardpack.guards.model.commands import EACH, readable
 from guardpack.guards.secrets.mask import mask
-from guardpack.guards.shell.model import EACH, readable
-from guardpack.guards.verdict import WEAKEST_FIRST, one_line
 
 from . import choices, handlers, layers, settings_file
 from .terminal import fill, warn
@@ -31,7 +31,7 @@ DESTINATIONS = {
     "network": "send",
     "request": "send",
 }
-VERBS = {model.SetPermissions: "set permissions", model.DropStash: "drop"}
+VERBS = {effects.SetPermissions: "set permissions", effects.DropStash: "drop"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -113,24 +113,24 @@ def _report(call: Call, recipes: list[str]) -> dict[str, Any]:
     }
 
 
-def _describe(effect: model.Effect, call: Call) -> list[tuple[str, str]]:
+def _describe(effect: effects.Effect, call: Call) -> list[tuple[str, str]]:
     display = call.workspace.display
     verb = VERBS.get(type(effect), type(effect).__name__.lower())
-    if isinstance(effect, (model.FileEffect, model.Read)):
+    if isinstance(effect, (effects.FileEffect, effects.Read)):
         word = effect.word
         if word is None:
             return []
         target = display(effect.command.path(word)) if word else f"${word.unset}"
         if word.selection and EACH in word:
             target = "some of " + ", ".join(map(display, word.selection.roots))
-        return [(DESTINATIONS[effect.to] if isinstance(effect, model.Read) else verb, target)]
-    if isinstance(effect, model.Discard):
+        return [(DESTINATIONS[effect.to] if isinstance(effect, effects.Read) else verb, target)]
+    if isinstance(effect, effects.Discard):
         return [(verb, display(path)) for path in effect.entries]
-    if isinstance(effect, model.DropStash):
+    if isinstance(effect, effects.DropStash):
         return [(verb, effect.name)]
-    if isinstance(effect, model.Match):
+    if isinstance(effect, effects.Match):
         return [("rule", effect.rule)]
-    return [("force or delete", "refs on a remote")] if isinstance(effect, model.Push) else []
+    return [("force or delete", "refs on a remote")] if isinstance(effect, effects.Push) else []
 
 
 def _text(report: dict[str, Any]) -> str:

@@ -8,12 +8,13 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from guardpack.guards import freeze
-from guardpack.guards.call import Call
 from guardpack.guards.cli.common import UserError, duration
-from guardpack.guards.freeze import RECIPE, schedule
-from guardpack.guards.freeze.clock import Time, Zone
-from guardpack.guards.verdict import one_line
+from guardpack.guards.config import freeze_schedule
+from guardpack.guards.config.freeze_clock import Time, Zone
+from guardpack.guards.engine.call import Call
+from guardpack.guards.engine.verdict import one_line
+from guardpack.guards.state import freeze
+from guardpack.guards.state.freeze import RECIPE
 
 from . import choices, handlers, layers, settings_file
 from .changes import Changes, locked
@@ -85,7 +86,7 @@ def _status(location: Location) -> None:
         _warn_if_idle(location)
     else:
         print(f"No freeze in the {location.layer} layer.")
-        if span := schedule.upcoming(call.policy.options(RECIPE), time.time()):
+        if span := freeze_schedule.upcoming(call.policy.options(RECIPE), time.time()):
             print(fill(f"The next is from {span.zone.show(span.start)} until {span.ending()}."))
     _show_other_layers(location)
 

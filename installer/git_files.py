@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from guardpack.guards.cli.common import UserError
-from guardpack.guards.policy import Policy
+from guardpack.guards.config.policy import Policy
 from guardpack.guards.workspace import Workspace
 from guardpack.guards.workspace.repo import Repo
 

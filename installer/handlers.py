@@ -10,10 +10,10 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from guardpack.guards import recipe_files
-from guardpack.guards.dispatch import is_guarding
-from guardpack.guards.main import ANSWERED, FINDS_PYTHON
-from guardpack.guards.protocol import Reply
+from guardpack.guards.clients.claude import Reply
+from guardpack.guards.config import recipe_files
+from guardpack.guards.engine.dispatch import is_guarding
+from guardpack.guards.runtime.main import ANSWERED, FINDS_PYTHON
 
 from .layers import MANAGED_FOLDERS, Location
 

@@ -9,8 +9,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from guardpack.guards import VERSION, files, policy_file
+from guardpack.guards import VERSION
+from guardpack.guards.base import files
 from guardpack.guards.cli.common import UserError
+from guardpack.guards.config import policy_file
 
 from . import checklist, choices, handlers, interpreters, plan, samples, terminal
 from .changes import PUBLIC_FILE, PUBLIC_FOLDER, locked

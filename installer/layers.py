@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from guardpack.guards import locations
-from guardpack.guards.call import Layer
-from guardpack.guards.policy import Policy
+from guardpack.guards.config import locations
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.engine.call import Layer
 from guardpack.guards.workspace import Workspace
 
 LAYERS = {

@@ -6,8 +6,8 @@ import argparse
 import json
 from pathlib import Path
 
-from guardpack.guards import recipe_files
 from guardpack.guards.cli.common import UserError
+from guardpack.guards.config import recipe_files
 
 from . import handlers, layers, settings_file
 from .terminal import fill, paint, warn

@@ -12,7 +12,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from guardpack.guards import log_file, recipe_files
+from guardpack.guards.config import recipe_files
+from guardpack.guards.state import log_file
 
 from .terminal import fill
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from ..guards import recipe_files
+from guardpack.guards.config import recipe_files
 
 INTRODUCTION = """\
 # Rules

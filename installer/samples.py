@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guardpack.guards import exceptions
-from guardpack.guards.call import SAMPLE_SESSION, Call
-from guardpack.guards.protocol import GUARD_EVENTS
-from guardpack.guards.verdict import Finding, one_line
+from guardpack.guards.clients.claude import GUARD_EVENTS
+from guardpack.guards.engine.call import SAMPLE_SESSION, Call
+from guardpack.guards.engine.verdict import Finding, one_line
+from guardpack.guards.state import grants
 
 from .handlers import CANNOT_RUN, Handler
 from .layers import Location
@@ -146,6 +146,6 @@ def _expected(call: Call, rule: str, verdict: str, reason: str) -> str:
     if not rule or policy.mode == "monitor" or policy.verdict(rule) == "off":
         return "pass"
     may_be_exempt = rule == "secret-show" and policy.options("secret-files")["exempt"]
-    if verdict == "pass" and (may_be_exempt or exceptions.covers(call, Finding(rule, ""))):
+    if verdict == "pass" and (may_be_exempt or grants.covers(call, Finding(rule, ""))):
         return "pass"
     return policy.verdict(rule)

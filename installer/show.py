@@ -6,7 +6,7 @@ import argparse
 import json
 from typing import Any
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 
 from . import choices, handlers, plan
 from .policy_template import describe, toml_value

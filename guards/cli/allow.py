@@ -8,12 +8,13 @@ import sys
 import time
 from pathlib import Path
 
-from .. import exceptions, journal, locations, state
-from ..call import Layer
-from ..catalog import PACKED_RULES
-from ..policy import Policy, built_in_rule
-from ..policy_file import unknown_rule
-from ..verdict import one_line
+from ..config import locations
+from ..config.catalog import PACKED_RULES
+from ..config.policy import Policy, built_in_rule
+from ..config.policy_file import unknown_rule
+from ..engine.call import Layer
+from ..engine.verdict import one_line
+from ..state import grants, journal, storage
 from ..workspace import Workspace
 from .common import UserError, describe_duration, duration, workspace
 
@@ -42,7 +43,7 @@ def run(options: argparse.Namespace) -> int:
         raise UserError("--for goes only with a new exception")
     chosen = [
         grant
-        for grant in exceptions.active(here)
+        for grant in grants.active(here)
         if options.rule in (None, grant.rule) and (not paths or grant.path in paths)
     ]
     for grant in chosen:
@@ -61,22 +62,22 @@ def _grant(
     options: argparse.Namespace, here: Workspace, paths: list[str], policies: dict[Layer, Policy]
 ) -> None:
     seconds = duration(options.span or USUAL_DURATION)
-    if not 0 < seconds <= exceptions.LONGEST_SECONDS:
-        most = exceptions.LONGEST_SECONDS // 86400
+    if not 0 < seconds <= grants.LONGEST_SECONDS:
+        most = grants.LONGEST_SECONDS // 86400
         raise UserError(f"an exception lasts from 1s to {most}d. For good, set the rule's verdict.")
     _check_rule(options.rule, policies, has_paths=bool(paths))
     if wild := [path for path in options.path if "*" in path and not os.path.lexists(path)]:
         raise UserError(f"--path takes a file or a folder, not a pattern such as {wild[0]}")
     _check_grantor(here)
     for path in paths or [""]:
-        grant = exceptions.grant(here, options.rule, path, seconds)
+        grant = grants.grant(here, options.rule, path, seconds)
         _log("granted", grant, here, policies)
         print("Allowed: " + _describe(grant, here))
     print(one_line(f"This holds in {here.display(here.root)}. `allow --revoke` ends it sooner."))
     if options.rule == "secret-show":
         print("redact-output still masks the values, unless you also allow secret-in-output.")
     for layer, policy in policies.items():
-        if not exceptions.honoured(layer.name, policy, options.rule):
+        if not grants.honoured(layer.name, policy, options.rule):
             print("The managed layer takes no exceptions to this rule, and still applies it.")
 
 
@@ -95,7 +96,7 @@ def _check_grantor(here: Workspace) -> None:
     # `protect-settings` refuses the command. This also holds without it, and inside a script.
     if os.environ.get("CLAUDECODE") and not os.isatty(0):
         raise UserError("only a person can grant an exception. Run this in your own terminal.")
-    if exceptions.is_projects_own(state.folder(here, create=False), here):
+    if grants.is_projects_own(storage.folder(here, create=False), here):
         raise UserError(f"exceptions would be stored inside {here.root}. Run this in a project.")
 
 
@@ -107,7 +108,7 @@ def _layers(here: Workspace, launched_from: str) -> list[Layer]:
     return [Layer(name, bundle) for bundle, name in names.items() if os.path.isdir(bundle)]
 
 
-def _describe(grant: exceptions.Grant, here: Workspace) -> str:
+def _describe(grant: grants.Grant, here: Workspace) -> str:
     left = grant.expires - time.time()
     until = time.strftime(
         "%H:%M" if left < 86400 else "%Y-%m-%d %H:%M", time.localtime(grant.expires)
@@ -116,9 +117,7 @@ def _describe(grant: exceptions.Grant, here: Workspace) -> str:
     return one_line(f"{grant.rule}{scope}, until {until} ({describe_duration(left)} left)", 1000)
 
 
-def _log(
-    verdict: str, grant: exceptions.Grant, here: Workspace, policies: dict[Layer, Policy]
-) -> None:
+def _log(verdict: str, grant: grants.Grant, here: Workspace, policies: dict[Layer, Policy]) -> None:
     """Into every layer's log, so that an administrator's has it too."""
     fields = {
         "verdict": verdict,

@@ -9,10 +9,11 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 
-from .. import VERSION, locations
-from ..limits import Unchecked
-from ..policy import Policy
-from ..verdict import one_line
+from .. import VERSION
+from ..base.limits import Unchecked
+from ..config import locations
+from ..config.policy import Policy
+from ..engine.verdict import one_line
 from ..workspace import Workspace
 
 UNIT_SECONDS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}

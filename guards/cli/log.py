@@ -15,10 +15,10 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import journal, log_file, state
-from ..catalog import PACKED_RULES
-from ..policy_file import suggestion
-from ..verdict import one_line
+from ..config.catalog import PACKED_RULES
+from ..config.policy_file import suggestion
+from ..engine.verdict import one_line
+from ..state import journal, log_file, storage
 from .common import UserError, duration, workspace
 
 # Layers log one call within moments of each other, so a copy is never far from its original.
@@ -93,7 +93,7 @@ def _time(record: Record) -> datetime:
 
 def _own_logs() -> list[Path]:
     """The default logs, those that a policy put elsewhere, and their older generations."""
-    folder = Path(state.folder(workspace(), "log", create=False))
+    folder = Path(storage.folder(workspace(), "log", create=False))
     found: list[Path] = []
     for log in {
         Path(os.path.realpath(str(path).rstrip(".0123456789"))) for path in folder.glob("*")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..exceptions import launcher_command
+from ..state.grants import launcher_command
 from .common import BUNDLED_SUBCOMMANDS, run_subcommand
 
 

@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..losses import snapshots
-from ..shell.model import quote
-from ..verdict import listing, one_line
+from ..engine.verdict import listing, one_line
+from ..model.commands import quote
+from ..state import snapshots
 from ..workspace import Workspace
 from .common import UserError, workspace
 

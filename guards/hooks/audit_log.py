@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from .. import journal, once
+from ..state import journal, once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..call import Call
-    from ..protocol import Reply
+    from ..clients.claude import Reply
+    from ..engine.call import Call
 
 
 def pre_tool_use(call: Call, reply: Reply) -> None:
     problem = journal.record(call, "call")
     if problem and once.for_this_session(call, "audit-log-problem"):
-        from ..verdict import one_line
+        from ..engine.verdict import one_line
 
         reply.messages.append(f"guardpack: audit-log: {one_line(problem)}")
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .. import files
-from ..workspace.paths import inside, upward
+from ..base import files
+from ..base.paths import inside, upward
 from .paths import Secrets, is_dotenv_name
 from .tokens import SHORTEST_VALUE, occurrences, spans, starts_word
 from .values import DATA, looks_secret, parse_dotenv

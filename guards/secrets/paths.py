@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from .. import files
-from ..limits import NAMES_SEARCHED
-from ..policy import recipe_data
-from ..workspace import disk
-from ..workspace.paths import basename
+from ..base import disk, files
+from ..base.limits import NAMES_SEARCHED
+from ..base.paths import basename
+from ..config.policy import recipe_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

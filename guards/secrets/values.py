@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..policy import recipe_data
+from ..config.policy import recipe_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

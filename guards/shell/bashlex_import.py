@@ -10,7 +10,7 @@ from __future__ import annotations
 import builtins
 import sys
 
-from .. import cpython
+from ..base import cpython
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

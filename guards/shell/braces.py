@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import NESTING, WORDS, LimitExceeded
+from ..base.limits import NESTING, WORDS, LimitExceeded
 from .nodes import is_bare_text
 
 TYPE_CHECKING = False

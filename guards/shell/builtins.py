@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from ..lazy import find
-from ..workspace.paths import join
+from ..base.lazy import find
+from ..base.paths import join
+from ..model.commands import EACH, OPAQUE, Arg, joined, made_from
+from ..model.options import Options
 from .expand import Expander
-from .model import EACH, OPAQUE, Arg, joined, made_from
-from .options import Options
 from .state import merge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .model import Command
+    from ..model.commands import Command
     from .nodes import Word
     from .state import Context, Outcome, State
     from .walk import Walker
@@ -164,7 +164,7 @@ def _mapfile(walker: Walker, command: Command, state: State, __: Context) -> Out
 
 def _read(walker: Walker, command: Command, state: State, _: Context) -> Outcome:
     """Succeeds with one state for each line of its input."""
-    from .selection import summarise
+    from ..model.selection import summarise
 
     options = Options(command.args, "-d -n -u -a -N -p -t -i")
     text, lines = _input_lines(walker, command)

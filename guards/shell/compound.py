@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..model.commands import Branch, Input, Output, unknown
 from . import nodes
 from .expand import Expander
-from .model import Branch, Input, Output, unknown
 from .state import blur, merge
 
 TYPE_CHECKING = False
@@ -63,8 +63,8 @@ def _if(walker: Walker, node: nodes.If, state: State, context: Context) -> list[
 
 
 def _case(walker: Walker, node: nodes.Case, state: State, context: Context) -> list[State]:
+    from ..base.wildcards import matches_any
     from .conditions import is_certain
-    from .pattern import matches_any
 
     expander = Expander(walker, state, context)
     subject = expander.text(node.subject.parts)
@@ -92,7 +92,7 @@ def _turn(
 
 
 def _for(walker: Walker, node: nodes.For, state: State, context: Context) -> list[State]:
-    from .selection import summarise
+    from ..model.selection import summarise
 
     expander = Expander(walker, state, context)
     values = state.arrays.get("@", []) if node.words is None else expander.words(node.words)

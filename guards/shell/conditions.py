@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 
-from .model import OPAQUE, Arg
+from ..model.commands import OPAQUE, Arg
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from .model import Command
+    from ..model.commands import Command
     from .state import Context, Outcome, State
     from .walk import Walker
 

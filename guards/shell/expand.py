@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from ..limits import EXPANDED_CHARACTERS, WORDS, LimitExceeded
-from .model import EACH, OPAQUE, Arg, joined, look_up, made_from
+from ..base.limits import EXPANDED_CHARACTERS, WORDS, LimitExceeded
+from ..model.commands import EACH, OPAQUE, Arg, joined, look_up, made_from
 from .nodes import is_bare_text
 
 TYPE_CHECKING = False
@@ -134,7 +134,7 @@ class Expander:
         local = not self.context.host and (word[:1] == "/" or Arg(self.state.cwd).known)
         if not wild or not local or not word.known or "noglob" in self.state.options:
             return [word]
-        from .pattern import literal
+        from ..base.wildcards import literal
 
         glob = _pattern(field)
         if literal(glob) is not None:
@@ -156,6 +156,6 @@ class Expander:
 
 
 def _pattern(pieces: list[tuple[Arg, int]]) -> str:
-    from .pattern import escape
+    from ..base.wildcards import escape
 
     return "".join(escape(text) if how == QUOTED else text for text, how in pieces)

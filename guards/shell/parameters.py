@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..model.commands import OPAQUE, Arg, joined, made_from, unknown
 from .expand import EXPANDED, QUOTED, TYPED
-from .model import OPAQUE, Arg, joined, made_from, unknown
 from .words import VALUE_OPERATORS
 
 TYPE_CHECKING = False
@@ -134,7 +134,7 @@ def _slice(values: list[Arg] | None, parameter: Parameter, expander: Expander) -
 
 
 def _trim(operator: str, wanted: str, value: str) -> str:
-    from .pattern import ends
+    from ..base.wildcards import ends
 
     longest = len(operator) == 2
     if operator[0] == "#":
@@ -148,7 +148,7 @@ def _trim(operator: str, wanted: str, value: str) -> str:
 
 
 def _replace(operator: str, operand: str, value: str) -> str:
-    from .pattern import ends, unescape
+    from ..base.wildcards import ends, unescape
 
     slash = 0
     while slash < len(operand) and operand[slash] != "/":

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from .model import Command, Input, Output, unknown
+from ..model.commands import Command, Input, Output, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..model.commands import Arg
     from .expand import Expander
-    from .model import Arg
     from .nodes import Redirect
     from .state import Context
 

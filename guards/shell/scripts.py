@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 import time
 
-from .. import files
-from ..limits import Unchecked
-from ..workspace import disk
+from ..base import disk, files
+from ..base.limits import Unchecked
+from ..model.commands import OPAQUE, Arg, Branch, Output, joined, upstream
+from ..model.options import Options
 from .builtins import SET_LETTERS, returned, returning
-from .model import OPAQUE, Arg, Branch, Output, joined, upstream
-from .options import Options
 from .state import Context, State
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from .model import Command
+    from ..model.commands import Command
     from .state import Outcome
     from .walk import Walker
 

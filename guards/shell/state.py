@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from .model import OPAQUE, Arg, Branch, Output, made_from
+from ..model.commands import OPAQUE, Arg, Branch, Output, made_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any, TypeVar
 
-    from .model import Input
+    from ..model.commands import Input
     from .nodes import Node
 
     Self = TypeVar("Self", bound="_Record")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import COMMAND_CHARACTERS, TOKENS, LimitExceeded
+from ..base.limits import COMMAND_CHARACTERS, TOKENS, LimitExceeded
 from .bashlex_import import ParseError
 from .nodes import (
     Case,

@@ -5,7 +5,7 @@ bashlex still reads operators, comments and reserved words, and keeps the state 
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitExceeded
+from ..base.limits import NESTING, LimitExceeded
 from .bashlex_import import Flags, load_tokenizer
 from .nodes import Simple, Word, is_name
 from .words import WordReader

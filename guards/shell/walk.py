@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ..lazy import lazy
-from ..limits import COMMANDS, NESTING, LimitExceeded, Unchecked
-from . import builtins, nodes, wrappers
+from ..base.lazy import lazy
+from ..base.limits import COMMANDS, NESTING, LimitExceeded, Unchecked
+from ..model.commands import OPAQUE, Arg, Branch, Command, Input, Output
+from ..programs import wrappers
+from . import builtins, nodes
 from .expand import Expander
-from .model import OPAQUE, Arg, Branch, Command, Input, Output
 from .state import Context, State, merge
 from .syntax import ParseError, Parser
 
@@ -14,9 +15,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from ..programs.outputs import Outputs
     from ..workspace import Workspace
-    from .globs import Globber
-    from .outputs import Outputs
+    from .globbing import Globber
     from .state import Outcome
 
 DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
@@ -35,13 +36,13 @@ class Walker:
 
     @lazy
     def globber(self) -> Globber:
-        from .globs import Globber
+        from .globbing import Globber
 
         return Globber()
 
     @lazy
     def outputs(self) -> Outputs:
-        from .outputs import Outputs
+        from ..programs.outputs import Outputs
 
         return Outputs(self)
 

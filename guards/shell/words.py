@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..limits import NESTING, LimitExceeded
+from ..base.limits import NESTING, LimitExceeded
 from .bashlex_import import ParseError
 from .nodes import Chain, Parameter, Word, is_bare_text, is_name
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from ..lazy import lazy
-from . import disk
-from .paths import inside, join, upward, usable
+from ..base import disk
+from ..base.lazy import lazy
+from ..base.paths import inside, join, upward, usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
 
-    from ..policy import Policy
+    from ..config.policy import Policy
     from ..secrets.paths import Secrets
     from .places import Places
     from .repo import Repo

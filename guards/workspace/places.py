@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from .. import files
-from ..lazy import lazy
-from ..policy import recipe_data
-from ..shell import pattern
-from .paths import basename, inside, upward
+from ..base import files, wildcards
+from ..base.lazy import lazy
+from ..base.paths import basename, inside, upward
+from ..config.policy import recipe_data
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class Names:
 
     def __contains__(self, name: str) -> bool:
         if name not in self._verdicts:
-            self._verdicts[name] = name in self._plain or pattern.matches_any(self._wild, name)
+            self._verdicts[name] = name in self._plain or wildcards.matches_any(self._wild, name)
         return self._verdicts[name]
 
 
@@ -54,12 +53,12 @@ class Places:
         for given in patterns:
             wanted = given.rstrip("/").removeprefix("./")
             if wanted.startswith("~/"):
-                wanted = pattern.escape(self._workspace.home) + wanted[1:]
+                wanted = wildcards.escape(self._workspace.home) + wanted[1:]
             elif "/" not in wanted:
                 wanted = "**/" + wanted
             elif not wanted.startswith(("/", "**/")):
-                wanted = f"{pattern.escape(self._workspace.root)}/{wanted}"
-            if pattern.matches_path(wanted + "/**", path):
+                wanted = f"{wildcards.escape(self._workspace.root)}/{wanted}"
+            if wildcards.matches_path(wanted + "/**", path):
                 return True
         return False
 

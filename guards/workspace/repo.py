@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 
-from .. import files
-from ..lazy import lazy
-from ..limits import Unchecked
-from . import disk
-from .paths import inside, join, upward
+from ..base import disk, files
+from ..base.lazy import lazy
+from ..base.limits import Unchecked
+from ..base.paths import inside, join, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class Repo:
         return None if status else os.fsdecode(output).removesuffix("\n")
 
     def _run(self, arguments: tuple[str, ...]) -> tuple[int, bytes, bytes]:
-        from . import process
+        from ..base import process
 
         if arguments not in self._answers:
             git = self._workspace.find_program("git")

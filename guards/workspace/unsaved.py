@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 
-from .. import files
-from ..shell import pattern
-from . import disk
-from .paths import inside
+from ..base import disk, files, wildcards
+from ..base.paths import inside
 from .repo import IGNORED, UNTRACKED
 
 TYPE_CHECKING = False
@@ -99,7 +97,7 @@ class Unsaved:
                 below = place[len(project) + 1 :]
                 if os.path.isdir(place):
                     below += "/any"
-                return top == project and pattern.ignores(rules, below)
+                return top == project and wildcards.ignores(rules, below)
             if repo.status_of(path) != IGNORED:
                 return False
             if inside(place, path) or repo.status_of(place) == IGNORED:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from guardpack.guards.cli.common import UserError, workspace
+from guardpack.guards.engine.verdict import one_line
 from guardpack.guards.secrets.mask import mask_command
-from guardpack.guards.verdict import one_line
 
 from ..layers import MANAGED_FOLDERS, THIS_PLATFORM
 from ..terminal import fill, paint, short

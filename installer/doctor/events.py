@@ -8,7 +8,7 @@ from __future__ import annotations
 import difflib
 import re
 
-from guardpack.guards.policy_file import suggestion
+from guardpack.guards.config.policy_file import suggestion
 
 TOOL_EVENTS = (
     *("PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"),

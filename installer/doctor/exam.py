@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from guardpack.guards import VERSION, log_file
-from guardpack.guards.policy import Policy
+from guardpack.guards import VERSION
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.state import log_file
 
 from .. import handlers, layers
 from ..layers import Location

@@ -8,7 +8,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from guardpack.guards import VERSION, files
+from guardpack.guards import VERSION
+from guardpack.guards.base import files
 
 from .. import bundle, handlers, interpreters, samples, settings_file
 from ..handlers import Handler

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from guardpack.guards import settings_schema
+from guardpack.guards.clients import claude_settings
 
 from .. import handlers
 from . import events
@@ -19,7 +19,7 @@ def hooks(source: Source) -> list[Hook]:
 
 
 def action(hook: Hook) -> str:
-    fields = [hook.entry[field] for field in settings_schema.REQUIRED_FIELDS[hook.entry["type"]]]
+    fields = [hook.entry[field] for field in claude_settings.REQUIRED_FIELDS[hook.entry["type"]]]
     return " ".join(map(str, [*fields, *hook.entry.get("args", [])]))
 
 

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from guardpack.guards import exceptions, files, log_file, recipe_files
-from guardpack.guards.call import SAMPLE_SESSION, Call
+from guardpack.guards.base import files
+from guardpack.guards.base.limits import Unchecked
 from guardpack.guards.cli.common import workspace
-from guardpack.guards.limits import Unchecked
-from guardpack.guards.policy import Policy
+from guardpack.guards.config import recipe_files
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.engine.call import SAMPLE_SESSION, Call
+from guardpack.guards.state import grants, log_file
 
 from ..layers import Location
 from .findings import ERROR, NOTE, WARNING, Finding
@@ -47,7 +49,7 @@ def check(location: Location, policy: Policy, recipes: Sequence[str]) -> Iterato
 
 
 def active_exceptions() -> Iterator[Finding]:
-    for rule in dict.fromkeys(grant.rule for grant in exceptions.active(workspace())):
+    for rule in dict.fromkeys(grant.rule for grant in grants.active(workspace())):
         fix = f"`guardpack allow --revoke {rule}` ends it."
         yield Finding(NOTE, "exception", None, f"You have an exception to {rule} here.", fix)
 

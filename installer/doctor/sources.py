@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.parsers.expat import ExpatError
 
-from guardpack.guards import log_file, settings_schema
 from guardpack.guards.cli.common import UserError
+from guardpack.guards.clients import claude_settings
+from guardpack.guards.state import log_file
 
 from .. import handlers, layers, settings_file
 from ..layers import Location
@@ -40,7 +41,7 @@ class Source:
             self.void = str(error).removeprefix(str(path)).lstrip(",: ")
         # Managed settings lose only the mistyped key.
         if layer not in ("managed", "plugin"):
-            self.void = self.void or settings_schema.setting_problem(self.value)
+            self.void = self.void or claude_settings.setting_problem(self.value)
         events = self.value.get("hooks")
         for event, groups in events.items() if isinstance(events, dict) else ():
             self._read_event(event, groups)
@@ -62,17 +63,17 @@ class Source:
                 self._read_group(event, number, group)
 
     def _read_group(self, event: str, number: int, group: Any) -> None:
-        if problem := settings_schema.group_problem(group):
+        if problem := claude_settings.group_problem(group):
             self._invalid(event, f"[{number}]", problem)
             return
         for place, entry in enumerate(handlers.entries(group)):
-            if problem := settings_schema.handler_problem(entry):
+            if problem := claude_settings.handler_problem(entry):
                 self._invalid(event, f"[{number}].hooks[{place}]", problem)
             elif isinstance(entry, dict):
                 self.hooks.append(Hook(event, group.get("matcher", ""), entry))
 
     def _invalid(self, event: str, place: str, problem: str) -> None:
-        if event in settings_schema.STRICT_EVENTS:
+        if event in claude_settings.STRICT_EVENTS:
             self.void = self.void or f"in `hooks.{event}{place}`, {problem}"
         message = f"`hooks.{event}{place}` is invalid, so it never fires."
         fix = f"Correct it: {problem}."

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 from support.harness import tool
 from support.installing import guardpack
 

@@ -5,8 +5,8 @@ from unittest import mock
 
 import pytest
 
-from guardpack.guards import locations
 from guardpack.guards.cli.main import main
+from guardpack.guards.config import locations
 from support import hooks
 from support.world import write
 

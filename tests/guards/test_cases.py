@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from guardpack.guards.policy import built_in_rule
+from guardpack.guards.config.policy import built_in_rule
 from support import hooks
 
 RIGHT = {"stop": ("deny", "ask"), "pass": ("pass",), "rewrite": ("rewrite",)}

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.effects.scene import Scene
-from guardpack.guards.policy import Policy
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.engine.scene import Scene
 from guardpack.guards.workspace import Workspace
 
 PRELUDE = "a='x y'; b=; c='*.txt'; p=dir/sub/file.tar.gz; l=(one 'two words'); set -- '1 2' 3; "

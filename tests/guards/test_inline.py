@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.shell.model import quote
+from guardpack.guards.model.commands import quote
 from support import hooks
 from support.world import write
 
@@ -208,7 +208,7 @@ def test_verdicts(shared_world, command, expected):
 
 
 def test_a_loop_too_long_to_follow_asks(world, monkeypatch):
-    monkeypatch.setattr("guardpack.guards.effects.inline.statements.MOST_UNROLLED_STEPS", 50)
+    monkeypatch.setattr("guardpack.guards.programs.inline.statements.MOST_UNROLLED_STEPS", 50)
     write(world.project, {f"dist/{n}.js": "" for n in range(50)})
     command = "python -c \"import glob, os\nfor f in glob.glob('dist/*'): os.remove(f)\""
     assert hooks.verdict(hooks.bash(world, command, RECIPES)) == "ask"

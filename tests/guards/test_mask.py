@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.policy import Policy
+from guardpack.guards.config.policy import Policy
 from guardpack.guards.secrets import tokens, values
 from guardpack.guards.secrets.marker import MASK
 from guardpack.guards.secrets.mask import mask, mask_command

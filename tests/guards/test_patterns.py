@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from guardpack.guards.effects.patterns import check_pattern, fits, matches
-from guardpack.guards.policy import Policy
-from guardpack.guards.shell.model import Arg, Branch, Command, Output
+from guardpack.guards.config.patterns import check_pattern, fits, matches
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.model.commands import Arg, Branch, Command, Output
 
 
 def command(text, **variables):

@@ -2,8 +2,8 @@ import marshal
 
 import pytest
 
-from guardpack.guards.catalog import DEFAULTS
-from guardpack.guards.policy_file import parse
+from guardpack.guards.config.catalog import DEFAULTS
+from guardpack.guards.config.policy_file import parse
 
 GOOD = """\
 mode = "monitor"

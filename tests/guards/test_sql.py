@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from guardpack.guards.effects.sql import Session
+from guardpack.guards.programs.sql.statements import Session
 
 
 def losses(text, dialect="postgres", files=None):

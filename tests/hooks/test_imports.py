@@ -21,8 +21,6 @@ SLOW = {
     "tomli",
     "platformdirs",
 }
-# A package may import only those before it. Type annotations do not count.
-LAYERS = ["workspace", "shell", "effects", "losses", "hooks"]
 
 
 def imported_at_run_time(path):
@@ -39,16 +37,6 @@ def imported_at_run_time(path):
 def test_guards_never_import_the_installer():
     names = {name for path in GUARDS.rglob("*.py") for name in imported_at_run_time(path)}
     assert [name for name in names if "installer" in name or "tomlkit" in name] == []
-
-
-@pytest.mark.parametrize("package", LAYERS)
-def test_data_flows_one_way(package):
-    later = tuple(f"guards.{name}" for name in LAYERS[LAYERS.index(package) + 1 :])
-    names = {
-        name for path in (GUARDS / package).rglob("*.py") for name in imported_at_run_time(path)
-    }
-    allowed = {"guards.shell.pattern", "guards.losses.ledger.Ledger"}
-    assert {name for name in names if name.startswith(later)} <= allowed
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from guardpack.guards import cpython
+from guardpack.guards.base import cpython
 from support.lifecycle import PYTHONS, only_python3
 
 VERDICTS = {

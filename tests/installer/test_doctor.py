@@ -214,7 +214,8 @@ def test_a_bundle_that_runs_and_guards_nothing(installed, world):
     path = world.project / ".claude/guardpack/runtime.zip"
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
-    members["guardpack/guards/hooks/destructive_commands.py"] += b"\npre_tool_use = lambda *_: 0\n"
+    recipe = "guardpack/guards/hooks/destructive_commands/__init__.py"
+    members[recipe] += b"\npre_tool_use = lambda *_: 0\n"
     with zipfile.ZipFile(path, "w") as archive:
         archive.comment = b"0.0.1"
         for name, data in members.items():

@@ -9,7 +9,8 @@ import zipfile
 
 import pytest
 
-from guardpack.guards import VERSION, policy_file, recipe_files
+from guardpack.guards import VERSION
+from guardpack.guards.config import policy_file, recipe_files
 from guardpack.installer import policy_template
 from support.installing import (
     decision,
@@ -260,7 +261,7 @@ def test_the_self_check_allows_for_an_exception(world):
 
 def test_the_self_check_fails_on_a_guard_that_does_nothing(world, tmp_path):
     broken = other_release(tmp_path / "broken", VERSION)
-    hook = tmp_path / "broken/guardpack/guards/hooks/force_push.py"
+    hook = tmp_path / "broken/guardpack/guards/hooks/force_push/__init__.py"
     hook.write_text("def pre_tool_use(call, reply): pass\npre_skill_shell_command = pre_tool_use\n")
     done = guardpack(world, "install", "force-push", env=broken, check=False)
     assert done.returncode == 1

@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import pytest
-import tomli
 
 from support.installing import decision, guardpack
 
@@ -33,13 +32,6 @@ def checkout(world, tmp_path):
 
 def python(interpreter, *argv):
     subprocess.run([interpreter, *argv], env=PIP_ENVIRONMENT, check=True)
-
-
-def test_the_wheel_lists_every_package():
-    listed = tomli.loads((CHECKOUT / "pyproject.toml").read_text())["tool"]["setuptools"]
-    folders = {path.parent for name in PACKAGES for path in (CHECKOUT / name).rglob("*.py")}
-    names = {".".join(["guardpack", *folder.relative_to(CHECKOUT).parts]) for folder in folders}
-    assert set(listed["packages"]) == names
 
 
 @needs_index

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 from guardpack.installer.rule_docs import page
 
 DOCS = Path(__file__).parents[2] / "docs"

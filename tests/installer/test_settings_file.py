@@ -9,8 +9,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards import recipe_files
 from guardpack.guards.cli.common import UserError
+from guardpack.guards.config import recipe_files
 from guardpack.installer import handlers, layers
 from guardpack.installer.settings_file import SettingsFile
 

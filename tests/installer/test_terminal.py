@@ -9,7 +9,7 @@ import subprocess
 
 import pytest
 
-from guardpack.guards import recipe_files
+from guardpack.guards.config import recipe_files
 from support.installing import guardpack, recipes_of, tree
 
 DOWN = "\x1b[B"

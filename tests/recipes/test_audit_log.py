@@ -7,8 +7,10 @@ import threading
 
 import pytest
 
-from guardpack.guards import VERSION, files, journal, log_file
-from guardpack.guards.call import SAMPLE_SESSION
+from guardpack.guards import VERSION
+from guardpack.guards.base import files
+from guardpack.guards.engine.call import SAMPLE_SESSION
+from guardpack.guards.state import journal, log_file
 from support import hooks
 from support.world import write
 
@@ -147,8 +149,8 @@ def test_parallel_hooks_lose_no_line_while_rotating(world):
     set_policy(world, '[log]\npath = "~/logs/a.jsonl"\nmax_megabytes = 0.02\nkeep = 100')
     script = (
         "import sys\n"
-        "from guardpack.guards import journal\n"
-        "from guardpack.guards.call import Call, Layer\n"
+        "from guardpack.guards.state import journal\n"
+        "from guardpack.guards.engine.call import Call, Layer\n"
         "for n in range(40):\n"
         "    payload = {'tool_use_id': f'{sys.argv[1]}-{n}', 'tool_input': {'command': 'x '*900}}\n"
         "    call = Call('PreToolUse', payload, Layer('project', '.claude/guardpack'))\n"

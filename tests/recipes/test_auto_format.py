@@ -5,7 +5,7 @@ import pwd
 
 import pytest
 
-from guardpack.guards.policy_file import parse
+from guardpack.guards.config.policy_file import parse
 from support import hooks
 from support.lifecycle import need, script, set_policy
 from support.world import write

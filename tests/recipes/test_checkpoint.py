@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.checkpoint import transcript, wording
-from guardpack.guards.hooks.checkpoint import check_options
+from guardpack.guards.clients import claude_transcript
+from guardpack.guards.hooks.checkpoint import check_options, wording
 from guardpack.guards.secrets.marker import MASK
 from support import hooks
 from support.world import write
@@ -105,7 +105,7 @@ def test_only_what_the_user_typed_is_a_request(world):
         said([{"type": "image"}, {"type": "text", "text": "see the picture"}]),
         [{"type": "attachment", "attachment": queued}],
         *(said("NOISE", **{flag: True}) for flag in ("isMeta", "isCompactSummary", "isSidechain")),
-        *(said(start + "NOISE") for start in transcript.NOT_TYPED),
+        *(said(start + "NOISE") for start in claude_transcript.NOT_TYPED),
         [{**said("NOISE")[0], "type": "api-request-blob"}],
     )
     assert "first request\n/fix the parser\n" in text
@@ -115,7 +115,7 @@ def test_only_what_the_user_typed_is_a_request(world):
 
 
 def test_skips_rows_that_it_cannot_read(world, monkeypatch):
-    monkeypatch.setattr(transcript, "LONGEST_ROW", 1000)
+    monkeypatch.setattr(claude_transcript, "LONGEST_ROW", 1000)
     odd = [
         b'["user"]',
         b'"user"',

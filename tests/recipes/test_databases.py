@@ -2,8 +2,8 @@
 
 import pytest
 
-from guardpack.guards.effects.databases import CLIENTS, sql_client
-from guardpack.guards.effects.programs import describers
+from guardpack.guards.programs.registry import describers
+from guardpack.guards.programs.sql.clients import CLIENTS, sql_client
 from support import hooks
 from support.world import write
 

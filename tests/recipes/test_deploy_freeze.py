@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import tomli
 
-from guardpack.guards.policy_file import parse
+from guardpack.guards.config.policy_file import parse
 from support import hooks
 from support.lifecycle import set_policy
 from support.world import build, write

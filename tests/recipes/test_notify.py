@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from guardpack.guards.policy_file import parse
+from guardpack.guards.config.policy_file import parse
 from support import hooks
 from support.lifecycle import script, set_policy
 

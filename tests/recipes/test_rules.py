@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from guardpack.guards import recipe_files
-from guardpack.guards.effects.patterns import check_pattern
+from guardpack.guards.config import recipe_files
+from guardpack.guards.config.patterns import check_pattern
 from support import hooks
 from support.world import build, write
 

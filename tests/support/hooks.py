@@ -3,9 +3,9 @@
 import os
 from unittest import mock
 
-from guardpack.guards import recipe_files
-from guardpack.guards.call import Call, Layer
-from guardpack.guards.dispatch import dispatch
+from guardpack.guards.config import recipe_files
+from guardpack.guards.engine.call import Call, Layer
+from guardpack.guards.engine.dispatch import dispatch
 
 
 def defaults_for(event):

@@ -1,0 +1,1 @@
+"""One agent's payloads, answers and settings. No other package knows an agent's names."""

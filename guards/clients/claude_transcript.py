@@ -1,0 +1,146 @@
+"""Streams a transcript, keeping only the requests, edits, tasks and the last failure."""
+
+from __future__ import annotations
+
+import os
+
+from ..base import cpython
+from ..base.paths import join
+from ..hooks.checkpoint.wording import shortened
+from . import claude
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+LONGEST_ROW = 8 * 2**20
+# Far more than is ever shown, so that a secret is masked before the cut that counts.
+LONGEST_TEXT = 40_000
+MOST_PENDING = 200
+WATCHED_TOOLS = (*claude.EDIT_TOOLS, "Bash", "TaskCreate", "TaskUpdate", "TodoWrite")
+FAILURES = ("Exit code", "Command timed out")
+# Text that the client puts in the user's turn.
+NOT_TYPED = (
+    "<command-",
+    "<local-command-",
+    "<task-notification>",
+    "<system-reminder>",
+    "<bash-",
+    "<ide_",
+    "[Request interrupted by user",
+)
+
+
+class History:
+    def __init__(self, most_requests: int) -> None:
+        self.first = ""
+        self.later: list[str] = []  # the latest requests after the first, oldest first
+        self.edited: dict[str, None] = {}  # absolute paths, the latest edit last
+        self.tasks: dict[str, dict[str, str]] = {}
+        self.failure: dict[str, Any] = {}
+        self._most_requests = most_requests
+        self._pending: dict[str, tuple[str, dict[str, Any], str]] = {}
+
+    def read(self, path: str) -> None:
+        for line in _lines(path):
+            if b'"user"' in line or b'"tool_use"' in line or b'"queued_command"' in line:
+                try:
+                    self._row(cpython.from_json(line.decode("utf-8-sig", "replace")))
+                except (ValueError, LookupError, TypeError, AttributeError):
+                    continue  # half written, or a kind of row that this release does not know
+
+    def _row(self, row: dict[str, Any]) -> None:
+        if row.get("isSidechain") or row.get("isMeta") or row.get("isCompactSummary"):
+            return
+        if row["type"] == "assistant":
+            for block in row["message"]["content"]:
+                if block["type"] == "tool_use" and block["name"] in WATCHED_TOOLS:
+                    self._called(block, row.get("cwd", "/"))
+        elif row["type"] == "user":
+            blocks = _blocks(row["message"]["content"])
+            results = [block for block in blocks if block["type"] == "tool_result"]
+            for result in results:
+                self._answered(result, row.get("toolUseResult"))
+            if not results:
+                self._requested(blocks)
+        elif row["type"] == "attachment" and row["attachment"]["type"] == "queued_command":
+            self._requested(_blocks(row["attachment"]["prompt"]))  # typed during a turn
+
+    def _requested(self, blocks: list[dict[str, Any]]) -> None:
+        texts = (_typed(block["text"]) for block in blocks if block["type"] == "text")
+        request = shortened("\n".join(filter(None, texts)), LONGEST_TEXT)
+        if not self.first:
+            self.first = request
+        elif request and request != (self.later or [self.first])[-1]:
+            self.later = [*self.later, request][-self._most_requests :]
+
+    def _called(self, block: dict[str, Any], cwd: str) -> None:
+        given = block["input"]
+        if block["name"] in claude.EDIT_TOOLS:
+            given = {"path": given.get("file_path") or given["notebook_path"]}
+        self._pending[block["id"]] = (block["name"], given, cwd)
+        if len(self._pending) > MOST_PENDING:
+            del self._pending[next(iter(self._pending))]
+
+    def _answered(self, result: dict[str, Any], details: Any) -> None:
+        name, given, cwd = self._pending.pop(result["tool_use_id"], ("", {}, ""))
+        if name == "Bash":
+            self._ran(given["command"], result, details)
+        elif result.get("is_error"):
+            return
+        elif name in claude.EDIT_TOOLS:
+            self._edit(join(cwd, os.path.expanduser(given["path"])))
+        elif name == "TaskCreate":
+            self.tasks[str(details["task"]["id"])] = _task(given["subject"], "pending")
+        elif name == "TaskUpdate":
+            task = self.tasks[str(given["taskId"])]
+            task.update({key: str(given[key]) for key in task if given.get(key)})
+        elif name == "TodoWrite":
+            todos = enumerate(given["todos"])
+            self.tasks = {str(n): _task(todo["content"], todo["status"]) for n, todo in todos}
+
+    def _ran(self, command: str, result: dict[str, Any], details: Any) -> None:
+        command = shortened(command, LONGEST_TEXT)
+        if result.get("is_error"):
+            output = "\n".join(block.get("text", "") for block in _blocks(result["content"]))
+            if output.startswith(FAILURES):  # not a call that was refused and never ran
+                output = shortened(output, LONGEST_TEXT)
+                self.failure = {"command": command, "output": output, "passed_since": False}
+            return
+        if command == self.failure.get("command"):
+            self.failure["passed_since"] = True
+        for path in details.get("bashEditDiff", {}).get("changedFiles", []):
+            self._edit(join("/", path))
+
+    def _edit(self, path: str) -> None:
+        self.edited.pop(path, None)
+        self.edited[path] = None
+
+
+def _lines(path: str) -> Iterator[bytes]:
+    """A row past the limit comes in pieces, which do not parse and so are skipped."""
+    if os.path.isfile(path):
+        with open(path, "rb", buffering=2**18) as file:
+            while line := file.readline(LONGEST_ROW):
+                yield line
+
+
+def _blocks(content: str | list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) else content
+
+
+def _task(subject: object, status: object) -> dict[str, str]:
+    return {"subject": str(subject), "status": str(status)}
+
+
+def _typed(text: str) -> str:
+    """A skill or the user's own slash command is a request. The client's, like /model, is not."""
+    if text.startswith("<command-message>"):
+        name, arguments = (_element(text, tag) for tag in ("command-name", "command-args"))
+        return f"{name} {arguments}".strip()
+    return "" if text.lstrip().startswith(NOT_TYPED) or text.isspace() else text
+
+
+def _element(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0]

@@ -1,0 +1,1 @@
+"""The recipe files, a layer's policy, rule patterns, and where the layers are."""

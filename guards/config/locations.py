@@ -1,0 +1,54 @@
+"""Where each settings layer keeps its hooks, and guardpack its bundle."""
+
+from __future__ import annotations
+
+import os
+
+from ..base.paths import upward
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..workspace import Workspace
+    from ..workspace.repo import Repo
+
+MANAGED_FOLDERS = {"linux": "/etc/claude-code", "macos": "/Library/Application Support/ClaudeCode"}
+SETTINGS_FILES = {
+    "managed": "managed-settings.d/50-guardpack.json",
+    "user": "settings.json",
+    "project": "settings.json",
+    "local": "settings.local.json",
+    "plugin": "hooks/hooks.json",
+}
+
+
+def bundle_name(layer: str) -> str:
+    return "guardpack.local" if layer == "local" else "guardpack"
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def project_root(here: Workspace) -> str:
+    """For a person's command: the work tree or, without git, the nearest folder with a bundle."""
+    cwd = os.path.realpath(here.cwd)
+    folders = (folder for folder in upward(cwd) if folder + "/.claude" != user_folder())
+    protected = (folder for folder in folders if os.path.isdir(folder + "/.claude/guardpack"))
+    return here.work_tree_at(cwd) or next(protected, cwd)
+
+
+def local_folder(root: str, repo: Repo | None) -> str:
+    """At the main checkout, which is where the client looks from a linked worktree too."""
+    is_usual = repo is not None and repo.common_dir.endswith("/.git")
+    return (os.path.dirname(repo.common_dir) if repo and is_usual else root) + "/.claude"
+
+
+def bundles(root: str, repo: Repo | None) -> dict[str, str]:
+    """Where a bundle may be for this project, to its layer. A plugin's may be anywhere."""
+    folders = [
+        *(("managed", folder) for folder in MANAGED_FOLDERS.values()),
+        ("project", root + "/.claude"),
+        ("local", local_folder(root, repo)),
+        ("user", user_folder()),
+    ]
+    return {f"{folder}/{bundle_name(layer)}": layer for layer, folder in folders}

@@ -1,0 +1,207 @@
+"""Matches commands against word-and-flag patterns, such as `docker compose down -v|--volumes`.
+
+docs/own-rules.md describes the language.
+"""
+
+from __future__ import annotations
+
+import marshal
+
+from ..base import wildcards as glob
+from ..base.paths import basename
+from ..model.commands import OPAQUE
+from ..model.effects import Match
+from .rulebook import BY_PROGRAM, VALUED_FLAGS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..model.commands import Command
+    from .policy import Policy
+
+ANY_WORDS = "..."
+END = "$"
+SWITCHED_OFF = ("false", "none", "no", "off", "0")
+
+
+def matches(command: Command, policy: Policy) -> Iterator[Match]:
+    """A Match for each built-in rule, and each of the policy's own, that the command runs into."""
+    if command.name in BY_PROGRAM:
+        line = CommandLine(command)
+        for name, tails, unless in marshal.loads(BY_PROGRAM[command.name]):
+            if line.fits(tails, unless):
+                yield Match(command, name)
+    for rule in policy.own_rules:
+        if fits(command, rule.get("commands", ()), rule.get("unless", ())):
+            yield Match(command, rule["id"])
+
+
+def fits(command: Command, patterns: Sequence[str], unless: Sequence[str] = ()) -> bool:
+    """Whether the command fits one of the patterns and none of the exceptions."""
+    tails = [
+        " ".join(parts[1:])
+        for parts in map(str.split, patterns)
+        if parts and any(_fits(basename(name), command.name) for name in parts[0].split("|"))
+    ]
+    return bool(tails) and CommandLine(command).fits(tails, unless)
+
+
+def check_pattern(text: str, *, unless: bool = False) -> str | None:
+    """What is wrong with an entry of `commands`, or of `unless`, which names no program."""
+    parts = text.split()
+    if not parts:
+        return "the pattern is empty"
+    if not unless and (parts[0].startswith("-") or parts[0] in (ANY_WORDS, END) or "=" in parts[0]):
+        return f"a pattern starts with the program's name, not `{parts[0]}`"
+    if END in parts and not all(map(_is_unordered, parts[parts.index(END) + 1 :])):
+        return "`$` means that no more words follow, so it comes after the last word"
+    return next(filter(None, map(_check_part, parts)), None)
+
+
+def _check_part(part: str) -> str | None:
+    names, _, values = part.partition("=")
+    if part in ("|", "||", "&&", "&", ";", ">", ">>", "<"):
+        return f"a pattern is one command, without `{part}`; alternatives are written `a|b`"
+    if "'" in part or '"' in part:
+        return f"`{part}`: patterns have no quotes; `*` stands for any text, spaces too"
+    if part.startswith(("^", "(")) or "\\" in part or (part != END and part.endswith(END)):
+        return f"`{part}`: patterns are not regular expressions; use `|`, `*` and `...`"
+    if "" in names.split("|"):
+        return f"`{part}` has an empty alternative"
+    if any(name.startswith("-") != part.startswith("-") for name in names.split("|")):
+        return f"`{part}` mixes flags and words; write one pattern for each"
+    if part.startswith("-") and not all(name.strip("-") for name in names.split("|")):
+        return f"`{part}` names no flag"
+    if "|-" in values:
+        return f"`{part}`: write the flags first and then their values, as in `-e|--env=prod|live`"
+    return None
+
+
+class CommandLine:
+    """A command's words and flags, read with little or no knowledge of the program.
+
+    A word right after a flag may be the flag's value or a word of its own, so it counts as either.
+    """
+
+    def __init__(self, command: Command) -> None:
+        self.words: list[str] = []
+        self.optional: set[int] = set()  # the words that a pattern may step over
+        self.values: dict[str, list[str]] = {}  # by the flag's name without its dashes
+        self.switched_on: dict[str, bool] = {}
+        self.variables = command.variables
+        self._valued = VALUED_FLAGS.get(command.name, "").split()
+        self._lost_a_word = bool(command.vanished)
+        self._read(command.args)
+        if command.vanished:
+            self.optional.add(len(self.words))
+            self.words.append(OPAQUE)
+
+    def _read(self, args: Sequence[str]) -> None:
+        open_flag = ""  # the flag before this word, if it has no value yet
+        for word in args:
+            is_flag = word.startswith("-") and word != "-"
+            if open_flag and (not is_flag or word[1:].isdigit()):  # as in `sqlcmd -h -1`
+                self.values[open_flag.lstrip("-")].append(word)
+            if is_flag:
+                open_flag = "" if word == "--" else self._read_flag(word)
+                continue
+            # `-h` before a word is a host, or else help: either way that word is no subcommand.
+            if self._lost_a_word or (open_flag != "-h" and open_flag not in self._valued):
+                if open_flag or _is_setting(word):
+                    self.optional.add(len(self.words))
+                self.words.append(word)
+            open_flag = ""
+
+    def _read_flag(self, word: str) -> str:
+        """Note a flag or a cluster of them, and return the one that may own the next word."""
+        flag, equals, value = word.partition("=")
+        self._note(flag.lstrip("-"), value if equals else None)
+        if word.startswith("--") or len(flag) <= 2 or flag in self._valued:
+            return "" if equals else flag
+        for index, letter in enumerate(flag[1:], 2):
+            if f"-{letter}" in self._valued:
+                self._note(letter, word[index:].removeprefix("=") or None)
+                return "" if word[index:] else f"-{letter}"
+            if index > 2 and not flag[1:].isalnum():
+                break
+            # The first letter may own the rest, as in `-oyaml`. An `h` inside is never help.
+            if letter != "h":
+                self._note(letter, None)
+                self.values[letter] += [word[2:]] if index == 2 else []
+        return "" if equals else flag
+
+    def _note(self, name: str, value: str | None) -> None:
+        self.switched_on[name] = value is None or value.lower() not in SWITCHED_OFF
+        self.values.setdefault(name, []).extend([] if value is None else [value])
+
+    def fits(self, tails: Sequence[str], unless: Sequence[str]) -> bool:
+        return (
+            any(self._fits_parts(tail.split()) for tail in tails)
+            and not any(self._fits_parts([ANY_WORDS, *text.split()]) for text in unless)
+            and not self._asks_for_help()
+        )
+
+    def _asks_for_help(self) -> bool:
+        if self.switched_on.get("help"):
+            return True
+        if self.values.get("h") == [] and not self._lost_a_word:
+            return True
+        last = len(self.words) - 1
+        return self.words[:1] == ["help"] or (
+            self.words[-1:] == ["help"] and last not in self.optional
+        )
+
+    def _fits_parts(self, parts: Sequence[str]) -> bool:
+        positions = {0}  # how many words the parts so far may have used up
+        for part in parts:
+            if not _is_unordered(part):
+                positions = self._advance(positions, part)
+            elif not (self._has_flag(part) if part[0] == "-" else self._has_setting(part)):
+                return False
+            if not positions:
+                return False
+        return True
+
+    def _advance(self, positions: set[int], part: str) -> set[int]:
+        count = len(self.words)
+        if part == ANY_WORDS:
+            return set(range(min(positions), count + 1))
+        reachable = set(positions)
+        for position in positions:
+            while position in self.optional and position + 1 not in reachable:
+                position += 1
+                reachable.add(position)
+        if part == END:
+            return reachable & {count}
+        return {at + 1 for at in reachable if at < count and _fits(part, self.words[at])}
+
+    def _has_flag(self, part: str) -> bool:
+        flags, equals, wanted = part.partition("=")
+        names = "|".join(flag.lstrip("-") for flag in flags.split("|"))
+        given = [name for name in self.values if _fits(names, name)]
+        if not equals:
+            return any(self.switched_on[name] for name in given)
+        return any(_fits(wanted, value) for name in given for value in self.values[name])
+
+    def _has_setting(self, part: str) -> bool:
+        name, _, wanted = part.partition("=")
+        given = [word[len(name) + 1 :] for word in self.words if word.startswith(name + "=")]
+        value = given[-1] if given else self.variables.get(name)
+        return value is not None and _fits(wanted, value)
+
+
+def _is_unordered(part: str) -> bool:
+    return part.startswith("-") or _is_setting(part)
+
+
+def _is_setting(word: str) -> bool:
+    name, equals, _ = word.partition("=")
+    return bool(equals) and name.isidentifier()
+
+
+def _fits(alternatives: str, text: str) -> bool:
+    choices = alternatives.split("|")
+    if "*" in alternatives or "?" in alternatives or "[" in alternatives:
+        return any(glob.matches(choice, text) for choice in choices)
+    return text in choices

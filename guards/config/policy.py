@@ -1,0 +1,75 @@
+"""A layer's `guardpack.toml` over the recipes' defaults. A warm call parses no TOML."""
+
+from __future__ import annotations
+
+import marshal
+import zlib
+
+from ..base import files
+from .catalog import DEFAULTS, PACKED_DATA, PACKED_RULES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from ..engine.call import Layer
+
+
+def recipe_data(recipe: str) -> dict[str, Any]:
+    """The `[data]` table of a recipe's file: built-in knowledge that a policy adds to."""
+    data: dict[str, Any] = marshal.loads(PACKED_DATA[recipe])
+    return data
+
+
+def built_in_rule(rule: str) -> dict[str, Any]:
+    found: dict[str, Any] = marshal.loads(PACKED_RULES[rule])
+    return found
+
+
+class Policy:
+    def __init__(self, settings: dict[str, Any], problems: list[str]) -> None:
+        self.settings = settings  # the file's valid keys
+        self.problems = problems  # a line for each key that was skipped
+        self.mode: str = settings.get("mode", "enforce")
+        self.own_rules: list[dict[str, Any]] = settings.get("rules", [])
+
+    @classmethod
+    def load(cls, layer: Layer) -> Policy:
+        data = files.read(layer.policy_path)
+        if not data:
+            return cls({}, [])
+        settings, problems = _parsed(data, layer.image)
+        return cls(settings, [f"{layer.policy_path}: {problem}" for problem in problems])
+
+    def options(self, recipe: str) -> dict[str, Any]:
+        return {**DEFAULTS[recipe], **self.settings.get(recipe, {})}
+
+    def rule(self, name: str) -> dict[str, Any]:
+        return next((own for own in self.own_rules if own["id"] == name), None) or built_in_rule(
+            name
+        )
+
+    def verdict(self, rule: str) -> str:
+        verdict: str = self.settings.get("verdicts", {}).get(rule) or self.rule(rule)["verdict"]
+        return verdict
+
+
+def _parsed(data: bytes, image: str) -> tuple[dict[str, Any], list[str]]:
+    """Parse a policy, by way of a cache file beside the image: a checksum, then the result."""
+    cache = f"{image}.policy-{zlib.crc32(data):08x}" if image[:1] == "/" else ""
+    checksum, _, packed = (files.read(cache) or b"").partition(b"\n")
+    if checksum == b"%d" % zlib.crc32(packed):
+        source, settings, problems = marshal.loads(packed)
+        if source == data:
+            return settings, problems
+
+    from .policy_file import parse
+
+    parsed = parse(data)
+    if cache:
+        packed = marshal.dumps((data, *parsed))
+        try:
+            files.replace(cache, b"%d\n%s" % (zlib.crc32(packed), packed), 0o644)
+        except OSError:
+            pass  # the next call parses again
+    return parsed

@@ -1,0 +1,1 @@
+"""Analyses a request, finds its losses, runs the recipes, and decides and logs the verdict."""

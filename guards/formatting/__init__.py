@@ -1,1 +1,0 @@
-"""Finding a file's formatter (`choice`), running it (`formatter`) and using the result (`edit`)."""

@@ -1,0 +1,96 @@
+"""Runs a formatter on text, never on the file, so that no failure can damage what was written."""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import time
+from codecs import BOM_UTF8
+
+from ...base import files
+
+# Version managers would otherwise fetch a missing toolchain, and terraform would look for news.
+OFFLINE = {
+    "RUSTUP_AUTO_INSTALL": "0",
+    "TFENV_AUTO_INSTALL": "false",
+    "TENV_AUTO_INSTALL": "false",
+    "MISE_NOT_FOUND_AUTO_INSTALL": "false",
+    "CHECKPOINT_DISABLE": "1",
+    "NO_COLOR": "1",
+}
+FILE = "{file}"
+
+
+class Failure(Exception):
+    """The formatter gave no result."""
+
+
+class Rejection(Failure):
+    """It ran to its end and refused the text, with this complaint."""
+
+
+class Formatter:
+    def __init__(self, argv: list[str], path: str, cwd: str, seconds: float) -> None:
+        self.argv, self.path, self.cwd = argv, path, cwd
+        self.name = os.path.basename(argv[0])
+        self.may_decline = False  # whether no output means a language that it does not know
+        self._seconds = seconds
+        self._deadline = time.monotonic() + seconds  # for all of its runs together
+
+    def format(self, text: bytes) -> bytes:
+        """A BOM stays, though some formatters would drop it and others refuse it."""
+        if text.startswith(BOM_UTF8):
+            return BOM_UTF8 + self.format(text.removeprefix(BOM_UTF8))
+        result = self._transform(text)
+        if text.strip() and not result.strip():
+            if self.may_decline:
+                return text
+            raise Failure("it returned nothing")
+        return result
+
+    def _transform(self, text: bytes) -> bytes:
+        return self.run(self.argv[1:], text)
+
+    def run(self, args: list[str], text: bytes = b"", path: str = "") -> bytes:
+        pipe = subprocess.PIPE
+        with subprocess.Popen(
+            [self.argv[0], *(arg.replace(FILE, path or self.path) for arg in args)],
+            cwd=self.cwd,
+            env={**os.environ, **OFFLINE},
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,
+        ) as child:
+            try:
+                output, complaint = child.communicate(text, self._deadline - time.monotonic())
+            except subprocess.TimeoutExpired:
+                os.killpg(child.pid, signal.SIGKILL)
+                raise Failure(f"it took more than {self._seconds:g} seconds") from None
+        if child.returncode < 0:
+            raise Failure(f"it was ended by signal {-child.returncode}")
+        if child.returncode:
+            said = complaint.decode("utf-8", "replace").strip()
+            raise Rejection(said or f"exit status {child.returncode}")
+        return output
+
+
+class InPlaceFormatter(Formatter):
+    """Gets a copy of the same name, one folder down, where it finds the same configuration."""
+
+    def _transform(self, text: bytes) -> bytes:
+        import tempfile
+
+        folder, name = os.path.split(self.path)
+        args = self.argv[1:] if any(FILE in arg for arg in self.argv) else [*self.argv[1:], FILE]
+        with tempfile.TemporaryDirectory(prefix="guardpack-", dir=folder) as scratch:
+            copy = f"{scratch}/{name}"
+            files.replace(copy, text)
+            try:
+                self.run(args, path=copy)
+            except Rejection as rejection:
+                raise Rejection(
+                    str(rejection).replace(os.path.basename(scratch) + "/", "")
+                ) from None
+            return files.read(copy) or b""

@@ -1,0 +1,113 @@
+"""Takes a session's checkpoint, with its secrets masked, and keeps it in the user's state."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ...base import cpython, files
+from ...base.limits import Unchecked
+from ...clients.claude_transcript import History
+from ...secrets.mask import mask, mask_command
+from ...state import storage
+from .wording import CLIENT_LIMIT, shortened
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from ...engine.call import Call
+    from ...workspace import Workspace
+
+    Checkpoint = dict[str, Any]
+
+FORMAT = 1
+FILE_NAME = "checkpoint.json"
+MOST_LISTED = 200
+LONGEST_COMMAND = 600
+LONGEST_TASK = 200
+
+
+def take(call: Call) -> Checkpoint:
+    workspace = call.workspace
+    history = History(call.policy.options("checkpoint")["latest_requests"])
+    history.read(call.text("transcript_path"))
+    earlier = _load(f"{storage.session_folder(call, create=False)}/{FILE_NAME}") or {}
+    told = _told(history, workspace)
+    return {
+        **told,
+        # Where the transcript is gone, the last checkpoint still knows.
+        **({} if history.first else {key: earlier[key] for key in told if key in earlier}),
+        **_git_state(workspace),
+        "format": FORMAT,
+        "time": time.time(),
+        "session": call.session,
+        "project": workspace.root,
+    }
+
+
+def _told(history: History, workspace: Workspace) -> Checkpoint:
+    def kept(text: str, most: int = CLIENT_LIMIT) -> str:
+        return shortened(mask(text, workspace), most)
+
+    failure = history.failure
+    tasks = (t for t in history.tasks.values() if t["status"] not in ("completed", "deleted"))
+    return {
+        "first_request": kept(history.first),
+        "later_requests": [kept(request) for request in history.later],
+        "edited": [kept(workspace.display(path)) for path in [*history.edited][::-1][:MOST_LISTED]],
+        "edited_count": len(history.edited),
+        "tasks": [{**task, "subject": kept(task["subject"], LONGEST_TASK)} for task in tasks],
+        "failure": failure
+        and {
+            "command": kept(mask_command(failure["command"], workspace), LONGEST_COMMAND),
+            "output": kept(failure["output"]),
+            "passed_since": failure["passed_since"],
+        },
+    }
+
+
+def _git_state(workspace: Workspace) -> Checkpoint:
+    """Of the work tree that the agent is in, which may be a linked one."""
+    cwd = os.path.realpath(workspace.cwd)
+    repo = (workspace.repo_at(cwd) if workspace.in_project(cwd) else None) or workspace.repo
+    if repo is None:
+        return {"git": {}}
+    try:
+        changes = repo.changes()
+        head = repo.ask("log", "-1", "--no-show-signature", "--format=%h %s") or ""
+    except Unchecked:
+        return {"git": {}}  # the requests matter more, and need no git
+    listed = [f"{code} {workspace.display(path)}" for path, code in changes.items()]
+    return {
+        "git": {
+            "branch": repo.branch,
+            "head": mask(head, workspace),
+            "uncommitted": listed[:MOST_LISTED],
+            "uncommitted_count": len(listed),
+        }
+    }
+
+
+def save(call: Call, checkpoint: Checkpoint) -> None:
+    if not call.is_sample:
+        path = f"{storage.session_folder(call)}/{FILE_NAME}"
+        files.replace(path, cpython.to_json(checkpoint).encode())
+        storage.prune_sessions(call)
+
+
+def saved(workspace: Workspace) -> Iterator[Checkpoint]:
+    """The last checkpoint of each session, in any project."""
+    sessions = storage.folder(workspace, "sessions", create=False)
+    for name in os.listdir(sessions) if os.path.isdir(sessions) else ():
+        if checkpoint := _load(f"{sessions}/{name}/{FILE_NAME}"):
+            yield checkpoint
+
+
+def _load(path: str) -> Checkpoint | None:
+    try:
+        stored: Checkpoint = cpython.from_json(files.read_text(path) or "")
+        return stored if stored["format"] == FORMAT else None
+    except (ValueError, LookupError, TypeError):
+        return None

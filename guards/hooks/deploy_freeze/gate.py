@@ -1,0 +1,40 @@
+"""What a freeze stops: prompts that ask for a deployment, and commands that make one."""
+
+from __future__ import annotations
+
+from ...config import patterns
+from ...engine.verdict import Finding, one_line
+from ...model.commands import Arg, Branch, Command, Output
+from ...state.freeze import RECIPE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...engine.call import Call
+
+PROMPT_RULE = "frozen-prompt"
+
+
+def judge_prompt(call: Call, freeze: str) -> list[Finding]:
+    prompt = call.text("prompt")
+    # Blocking one of these would keep a background task's result from the model.
+    if prompt.lstrip().startswith("<task-notification>"):
+        return []
+    if call.policy.options(RECIPE)["reject_all_prompts"]:
+        return [Finding(PROMPT_RULE, f"{freeze} No prompt is accepted until then.")]
+    from .prompts import asks_to_deploy
+
+    def is_deploy_command(words: list[str]) -> bool:
+        command = Command([*map(Arg, words)], "/", Output("terminal"), Branch(None))
+        rules = (call.policy.rule(match.rule) for match in patterns.matches(command, call.policy))
+        return any(rule["recipe"] == RECIPE for rule in rules)
+
+    if asks_to_deploy(prompt, is_deploy_command):
+        return [Finding(PROMPT_RULE, f"{freeze} This prompt asks for one, so it was not sent.")]
+    return []
+
+
+def judge_commands(call: Call, freeze: str) -> list[Finding]:
+    return [
+        Finding(match.rule, f"`{one_line(str(match.command), 120)}` deploys or publishes. {freeze}")
+        for match in call.scene.matches(RECIPE)
+    ]

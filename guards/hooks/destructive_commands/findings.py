@@ -1,0 +1,180 @@
+"""Words each loss for the agent, and picks out those that a snapshot makes harmless."""
+
+from __future__ import annotations
+
+import os
+
+from ...base.limits import Unchecked
+from ...engine.losses import MOST_FILES_LISTED
+from ...engine.verdict import Finding, listing, rule_finding, subject
+from ...model.commands import quote, readable
+from ...model.effects import Delete, Discard, DropStash, FileEffect, Move, Overwrite
+from ...workspace.repo import IGNORED, UNTRACKED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...engine.call import Call
+    from ...engine.losses import Loss
+    from ...state.baseline import Baseline
+    from ...workspace import Workspace
+    from ...workspace.repo import Repo
+
+CRITICAL = {
+    "delete-home": "{verb} {target}, and with it a home folder",
+    "delete-system": "{verb} {target}, which belongs to the system",
+    "delete-project": "{verb} {target}, and with it the project or its history",
+    "wipe-disk": "write over the disk {target}",
+    "protected-path": "{verb} {target}, which the policy protects",
+    "recursive-permissions": "change the mode or owner of everything in {target}",
+    "remote-delete": "{verb} {target} in {host}, which cannot be inspected from here",
+    "unresolved-target": "delete {target}, and what that is cannot be told from here",
+}
+RECOVERABLE = ("unsaved-work", "git-discard", "git-clean")
+MOST_NAMES_SUGGESTED = 12
+
+
+def findings(call: Call) -> list[Finding]:
+    scene = call.scene
+    found = [rule_finding(match, call.policy) for match in scene.matches("destructive-commands")]
+    found += [rule_finding(match, call.policy) for match in scene.matches("common")]
+    drops = [effect for effect in scene.effects if isinstance(effect, DropStash)]
+    if not scene.losses and not drops:
+        return found
+    from ...state import baseline
+
+    may_be_new = drops or any(loss.rule in RECOVERABLE for loss in scene.losses)
+    start = baseline.load(call) if may_be_new else None
+    scratch = [loss for loss in scene.losses if _is_named(loss) and _is_new(call, loss, start)]
+    new_drops = [drop for drop in drops if _is_new_stash(drop, start)]
+    saved = set(scratch)
+    refused = [loss for loss in scene.losses if loss not in saved]
+    found += [_refusal(call, loss, _is_new(call, loss, start)) for loss in _merged(refused)]
+    found += [_stash_refusal(drop) for drop in drops if drop not in new_drops]
+    if scratch or new_drops:
+        found.append(_snapshot(call, scratch, new_drops))
+    return found
+
+
+def _merged(losses: list[Loss]) -> list[Loss]:
+    """One loss for each command and rule, so that `rm -rf *` gets one refusal."""
+    first: dict[tuple[object, str], Loss] = {}
+    for loss in losses:
+        kept = first.setdefault((loss.effect.command, loss.rule), loss)
+        if kept is not loss:
+            kept.files.update(loss.files)
+    return list(first.values())
+
+
+def _is_named(loss: Loss) -> bool:
+    effect = loss.effect
+    if isinstance(effect, FileEffect):
+        return not effect.word.globbed and effect.word.known
+    return isinstance(effect, Discard) and effect.named
+
+
+def _is_new(call: Call, loss: Loss, start: Baseline | None) -> bool:
+
+    return (
+        start is not None
+        and loss.rule in RECOVERABLE
+        and len(loss.files) < MOST_FILES_LISTED
+        and not any(map(start.is_old, loss.files))
+        and not any(map(call.workspace.secrets.holds_one, loss.files))
+        and not _has_own_files(loss)
+    )
+
+
+def _has_own_files(loss: Loss) -> bool:
+    """The agent cannot edit guardpack's files, so a change in one is the user's."""
+    return any("/.claude/guardpack" in path or "/.claude/settings" in path for path in loss.files)
+
+
+def _is_new_stash(drop: DropStash, start: Baseline | None) -> bool:
+    from ...workspace import history
+
+    if start is None or not drop.named or drop.commit in start.stashes:
+        return False
+    tracked, untracked = history.stashed_files(drop.repo, drop.commit)
+    return not any(start.is_old(f"{drop.repo.root}/{name}") for name in (*tracked, *untracked))
+
+
+def _snapshot(call: Call, losses: list[Loss], drops: list[DropStash]) -> Finding:
+    paths = list(dict.fromkeys(path for loss in losses for path in loss.files))
+
+    def save() -> Finding | None:
+        from ...state import snapshots
+
+        try:
+            snapshots.save(call, paths, drops)
+        except (OSError, Unchecked, snapshots.TooLarge) as error:
+            refusal = _refusal(call, losses[0], False) if losses else _stash_refusal(drops[0])
+            refusal.message += f" No snapshot could be saved: {error}."
+            return refusal
+        return None
+
+    names = [*map(call.workspace.display, paths), *(drop.name for drop in drops)]
+    message = f"This would lose what was made in this session: {listing(names)}."
+    return Finding("session-scratch", message, paths=paths, remedy=save)
+
+
+def _stash_refusal(drop: DropStash) -> Finding:
+    title = drop.repo.ask("log", "-1", "--format=%s", drop.commit)
+    would = f"drop {drop.name} ({title}), whose changes exist nowhere else"
+    message = f"{subject(drop.command)} would {would}."
+    return Finding("git-stash", message, safer=f"git stash show --stat {quote(drop.name)}")
+
+
+def _refusal(call: Call, loss: Loss, is_new: bool) -> Finding:
+    effect, workspace = loss.effect, call.workspace
+    who = subject(effect.command)
+    if loss.rule in ("unchecked", "limit"):
+        return Finding(loss.rule, f"{who} could not be checked: {loss.target}.")
+    verbs = {Delete: "delete", Overwrite: "overwrite", Move: "move"}
+    verb = verbs.get(type(effect), "discard")
+    if loss.rule in CRITICAL:
+        target = readable(workspace.display(loss.target))
+        what = CRITICAL[loss.rule].format(verb=verb, target=target, host=effect.command.host)
+    else:
+        names = listing([workspace.display(path) for path in loss.files])
+        outside = loss.rule.endswith("outside-project")
+        kind = "what is outside the project" if outside else "work that is saved nowhere else"
+        what = f"{verb} {kind}: {names}"
+    message = f"{who} would {what}."
+    if isinstance(effect, FileEffect) and effect.word.unset:
+        message += f" ${effect.word.unset} is not set here, so it counts as empty."
+    safer = _safer(call, loss, is_new)
+    return Finding(loss.rule, message, safer=safer, paths=list(loss.files) or [loss.target])
+
+
+def _safer(call: Call, loss: Loss, is_new: bool) -> str:
+    workspace, effect, paths = call.workspace, loss.effect, list(loss.files)
+    shown = [quote(os.path.relpath(path, workspace.cwd)) for path in paths[:MOST_NAMES_SUGGESTED]]
+    names, few = " ".join(shown), len(paths) <= MOST_NAMES_SUGGESTED
+    if not paths or not names.isprintable() or _has_own_files(loss):
+        return ""
+    if is_new and few and not isinstance(effect, Overwrite) and "UU" not in loss.files.values():
+        undo = "git restore --staged --worktree" if loss.rule == "git-discard" else "rm"
+        return f"{undo} -- {names}"
+    repo = workspace.repo_at(os.path.dirname(paths[0]))
+    git = "git"
+    if repo is not None and repo is not workspace.repo_at(workspace.cwd):
+        git = f"git -C {quote(repo.root)}"
+    if repo and os.path.exists(repo.git_dir + "/MERGE_HEAD") and isinstance(effect, Discard):
+        return f"{git} merge --abort"
+    is_secret = any(map(workspace.secrets.holds_one, paths))
+    if repo and not is_secret and _can_stash(repo, loss, workspace):
+        stash = f"{git} stash push"
+        if UNTRACKED in loss.files.values():
+            stash += " --include-untracked"
+        return f"{stash} -- {names}" if few and git == "git" else stash
+    if isinstance(effect, Overwrite) and not is_secret:
+        return f"cp -n ./{shown[0]} ./{shown[0]}.bak"
+    return f"ls -ld -- {names}"
+
+
+def _can_stash(repo: Repo, loss: Loss, workspace: Workspace) -> bool:
+    """A stash takes no ignored file and no nested clone, and needs a commit to stand on."""
+    is_own = all(workspace.work_tree_at(os.path.dirname(path)) == repo.root for path in loss.files)
+    in_reach = "outside" not in loss.rule and IGNORED not in loss.files.values()
+    is_clone = any("/.git/" in path for path in loss.files)
+    return is_own and in_reach and not is_clone and os.path.exists(repo.git_dir + "/logs/HEAD")

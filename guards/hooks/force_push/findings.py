@@ -1,0 +1,47 @@
+"""The answer to all the forcing pushes in one call."""
+
+from __future__ import annotations
+
+from ...engine.verdict import Finding, subject
+from ...model.commands import readable
+from .leases import Judged
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ...engine.call import Call
+    from ...model.effects import Push
+    from .rewrite import Plan
+
+
+def findings(call: Call, pushes: Sequence[Push]) -> list[Finding]:
+    judged = [Judged(push.git) for push in pushes]
+    found = [each.refusal for each in judged if each.refusal]
+    if not any(each.leases for each in judged):
+        return found
+    from .rewrite import Plan, rewrite
+
+    plans = [Plan(each) for each in judged if each.leases]
+    can_rewrite = call.event == "PreToolUse"  # a skill's inline shell can only be blocked
+    text = rewrite(call.required("command"), call.scene, plans) if can_rewrite else None
+    if text is None:
+        return [*found, *map(_unsure, plans)]
+    return [*found, _rewritten(call, plans, text)]
+
+
+def _unsure(plan: Plan) -> Finding:
+    why = "forces with no lease, and cannot be rewritten with certainty"
+    message = f"{subject(plan.command)} {why}."
+    return Finding("force-push-unsure", message, safer=readable(str(plan)))
+
+
+def _rewritten(call: Call, plans: list[Plan], text: str) -> Finding:
+    verb = "has no lease, unlike" if call.policy.verdict("force-push") == "deny" else "becomes"
+    changes = (f"{subject(plan.command)} {verb} `{readable(str(plan))}`" for plan in plans)
+    message = (
+        f"{'; '.join(changes)}. If the remote rejects that, somebody else has pushed: "
+        "fetch, look at their commits and take them in. Do not force it."
+    )
+    tool_input = {**call.tool_input, "command": text}
+    return Finding("force-push", message, safer=readable(str(plans[0])), rewrite=tool_input)

@@ -1,0 +1,127 @@
+"""Judges one push. A lease must let an honest force through, and never a commit that is unseen."""
+
+from __future__ import annotations
+
+from ...base import wildcards
+from ...config.policy import recipe_data
+from ...engine.verdict import Finding, subject
+from ...model.commands import OPAQUE, quote, readable
+from ...workspace import history
+from .destinations import HEADS, TAGS, Destinations, Update
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...programs.git.invocation import Git
+
+LEASE, IF_INCLUDES = "--force-with-lease", "--force-if-includes"
+
+
+class Refused(Exception):
+    def __init__(self, rule: str, would: str, safer: str = "") -> None:
+        self.rule, self.would, self.safer = rule, would, safer
+
+
+class Judged:
+    """A `refusal` stops the push. Otherwise `leases` are the flags to put in place of its force."""
+
+    def __init__(self, git: Git) -> None:
+        self.git = git
+        self._where = Destinations(git)
+        self.leases: list[str] = []
+        self.refusal: Finding | None = None
+        try:
+            self._judge()
+        except Refused as refused:
+            message = f"{subject(git.command)} would {readable(refused.would)}."
+            self.refusal = Finding(refused.rule, message, safer=refused.safer)
+
+    def _judge(self) -> None:
+        where, options = self._where, self._where.options
+        if where.mirrors:
+            would = f"make {where.remote} a mirror, which forces and deletes its branches"
+            raise Refused("protected-branch", would)
+        updates = list(where.updates())
+        forces_all = options.has("-f --force")
+        for update in updates:
+            is_forced = forces_all or update.plus or self._has_lease(update)
+            if (is_forced or not update.source) and self._is_protected(update.branch):
+                verb = "force-push" if update.source else "delete"
+                raise Refused("protected-branch", f"{verb} the protected branch {update.branch}")
+        for update in updates:
+            if not update.source:
+                self._check_deletion(update)
+        forced = [update for update in updates if update.source and (forces_all or update.plus)]
+        leases = dict.fromkeys(self._lease(update) for update in forced)
+        plain = [lease for lease in leases if ":" not in lease]
+        if leases and forces_all and len(plain) == len(leases):
+            self.leases = [LEASE, IF_INCLUDES]
+        else:
+            self.leases = [*leases, IF_INCLUDES] if plain else [*leases]
+
+    def _has_lease(self, update: Update) -> bool:
+        for flag, value in self._where.options.flags:
+            is_lease = len(flag) > len("--force-") and LEASE.startswith(flag)
+            covers = not value or value.partition(":")[0] in (update.branch, update.destination)
+            if is_lease and covers:
+                return True
+        return False
+
+    def _is_protected(self, branch: str) -> bool:
+        where = self._where
+        prefix = f"refs/remotes/{where.remote}/"
+        default = where.refs.get(prefix + "HEAD", "").removeprefix(prefix)
+        listed = [
+            *recipe_data("force-push")["protected_branches"],
+            *self.git.scene.policy.options("force-push")["protected_branches"],
+        ]
+        return bool(branch) and (branch == default or wildcards.matches_any(listed, branch))
+
+    def _tracking(self, update: Update, verb: str) -> str:
+        where = self._where
+        if update.destination == OPAQUE or OPAQUE in where.remote:
+            safer = f"git push {LEASE} {IF_INCLUDES} origin BRANCH" if update.source else ""
+            would = f"{verb} a branch that cannot be told from here"
+            raise Refused("force-push-unsure", would, safer)
+        tracking = where.tracking_ref(update.destination) if update.branch else None
+        if tracking is None:
+            name = update.destination.removeprefix(HEADS)
+            would = f"{verb} {name} on {where.remote}, and no tracking ref tells what is there now"
+            raise Refused("force-push-untracked", would)
+        return tracking
+
+    def _lease(self, update: Update) -> str:
+        where, repo = self._where, self.git.repo
+        tracking = self._tracking(update, "force-push")
+        seen = where.refs.get(tracking)
+        if seen is None or repo is None:
+            return f"{LEASE}={update.branch}"  # holds only if the branch is new there
+        sources = where.branches if update.source in ("HEAD", "@") else [update.source]
+        same_name = [source.removeprefix(HEADS) for source in sources] == [update.branch]
+        if same_name and repo.ask("rev-list", "--walk-reflogs", "-1", tracking, "--"):
+            return f"{LEASE}={update.branch}"
+        # --force-if-includes would refuse even an honest push here, so the commit is named.
+        creates = any(each.options().has("-b -B -c -C --orphan") for each in self.git.earlier)
+        is_checked_out_now = same_name and update.destination not in where.refs and not creates
+        held_by = [*(sources or ["HEAD"]), update.destination]
+        if not is_checked_out_now and not history.once_held(repo, held_by, seen):
+            name = tracking.removeprefix("refs/remotes/")
+            would = f"overwrite commits on {name} that the local branch has never had"
+            raise Refused("force-push-unsure", would, f"git log --oneline {quote('..' + name)}")
+        return f"{LEASE}={update.branch}:{seen}"
+
+    def _check_deletion(self, update: Update) -> None:
+        where, repo = self._where, self.git.repo
+        if update.destination in where.refs and update.destination.startswith(TAGS):
+            return
+        tracking = self._tracking(update, "delete")
+        if repo is None or tracking not in where.refs:
+            if update.destination in where.refs:
+                return
+            would = f"delete {update.branch} on {where.remote}, whose commits were never fetched"
+            raise Refused("force-push-untracked", would, f"git fetch {quote(where.remote)}")
+        going = [tracking, *self.git.refs_deleted_earlier()]
+        if count := history.commits_only_on(repo, tracking, going):
+            name = tracking.removeprefix("refs/remotes/")
+            would = f"delete {name}, with {history.commits(count)} found nowhere else"
+            safer = f"git branch {quote('archive/' + update.branch)} {quote(name)}"
+            raise Refused("remote-branch-loss", would, safer)

@@ -1,0 +1,74 @@
+"""Desktop and terminal notifications. The text is always an argument or input, never code."""
+
+from __future__ import annotations
+
+import html
+import os
+import subprocess
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...workspace import Workspace
+
+SECONDS = 6
+APPLESCRIPT = (
+    "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run"
+)
+# A toast needs the id of a registered application, so it borrows PowerShell's own.
+POWERSHELL = (
+    r"""
+$ErrorActionPreference = 'Stop'
+$manager = [Windows.UI.Notifications.ToastNotificationManager, Windows.UI.Notifications,
+    ContentType = WindowsRuntime]
+$toast = $manager::GetTemplateContent('ToastText02')
+$lines = $toast.GetElementsByTagName('text')
+$lines.Item(0).InnerText = $env:GUARDPACK_TITLE
+$lines.Item(1).InnerText = $env:GUARDPACK_BODY
+$id = '{1AC14E77-02E7-4E5D-B744-2EB1AE5198B7}\WindowsPowerShell\v1.0\powershell.exe'
+$manager::CreateToastNotifier($id).Show([Windows.UI.Notifications.ToastNotification]::new($toast))
+""".replace(",\n    ", ", ")
+    .strip()
+    .replace("\n", "; ")
+)
+
+
+def on_desktop(title: str, body: str, workspace: Workspace) -> bool:
+    """Whether this machine's desktop took it. The title starts with a letter."""
+    environment = dict(os.environ)
+    if sys.platform == "darwin":
+        name, args = "osascript", ["-e", APPLESCRIPT, title, body]
+    elif "WSL_DISTRO_NAME" in environment:
+        name, args = "powershell.exe", ["-NoProfile", "-NonInteractive", "-Command", POWERSHELL]
+        environment.update(GUARDPACK_TITLE=title, GUARDPACK_BODY=body)
+        environment["WSLENV"] = "GUARDPACK_TITLE:GUARDPACK_BODY"
+    else:
+        # notify-send reads backslash escapes in the body, and the desktop reads markup.
+        plain = html.escape(body, quote=False).replace("\\", "\\\\")
+        name, args = "notify-send", ["--app-name=Claude Code", "--", title, plain]
+    program = workspace.find_program(name)
+    if program is None:
+        return False
+    null = subprocess.DEVNULL
+    try:
+        done = subprocess.run(
+            [program, *args], env=environment, stdin=null, stdout=null, stderr=null, timeout=SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
+
+
+def terminal_sequence(title: str, body: str) -> str:
+    """The notification that this terminal knows, else its bell. The text has no control codes."""
+    terminal = " ".join(
+        os.environ.get(name, "") for name in ("TERM", "TERM_PROGRAM", "LC_TERMINAL")
+    )
+    terminal = terminal.lower()
+    if "kitty" in terminal:
+        return f"\x1b]99;;{title}: {body}\x1b\\"
+    if any(name in terminal for name in ("ghostty", "wezterm", "foot", "rxvt", "warp")):
+        return f"\x1b]777;notify;{title.replace(';', ',')};{body.replace(';', ',')}\x07"
+    if "iterm" in terminal:
+        return f"\x1b]9;{title}: {body}\x07"
+    return "\x07"

@@ -1,0 +1,132 @@
+"""Which changes reach guardpack's own files, or a settings file."""
+
+from __future__ import annotations
+
+import os
+
+from ...base import disk, files
+from ...base.paths import inside
+from ...config import locations
+from ...model.effects import Copy, Delete, Edit, Move, Overwrite, SetPermissions
+from ...workspace.targets import resolve
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ...engine.call import Call
+    from ...engine.verdict import Finding
+    from ...model.effects import FileEffect
+    from ...workspace.targets import Target
+
+MANAGED_FOLDERS = tuple(locations.MANAGED_FOLDERS.values())
+OWN_NAMES = [
+    f"guardpack{layer}{end}" for layer in ("", ".local") for end in ("", ".toml", ".freeze")
+]
+SETTINGS_NAMES = ("settings.json", "settings.local.json", "managed-settings.json")
+
+
+def findings(call: Call, changes: Sequence[FileEffect]) -> Iterator[Finding]:
+    guarded = _Guarded(call)
+    for effect in changes:
+        if type(effect) is Copy or (isinstance(effect, SetPermissions) and _stays_readable(effect)):
+            continue
+        for target in resolve(effect, follow=isinstance(effect, (Edit, Overwrite))):
+            if target.is_here and not target.is_guess:
+                yield from _judge(call, effect, target, guarded)
+
+
+def _judge(call: Call, effect: FileEffect, target: Target, guarded: _Guarded) -> Iterator[Finding]:
+    for path in _changed_paths(effect, target, guarded):
+        if guarded.is_own(path, effect):
+            yield _changes_own(call, effect, path)
+            return
+        if guarded.is_settings(path):
+            from .settings import disabling
+
+            yield from disabling(call, effect, path)
+
+
+def _changed_paths(effect: FileEffect, target: Target, guarded: _Guarded) -> Iterator[str]:
+    """The path that is named, and for a change to many files, the guarded ones among them."""
+    removes = isinstance(effect, (Delete, Move))
+    if target.selection:
+        paths = list(filter(target.reaches, guarded.existing()))
+    elif removes and os.path.isdir(target.path):
+        paths = [*filter(target.reaches, guarded.existing()), target.path]
+    else:
+        paths = list(dict.fromkeys([target.path, effect.path]))
+    is_sweeping = target.selection or effect.word.globbed
+    for path in paths:
+        removes_nothing = removes and not os.path.lexists(path) and effect.command.name != "ln"
+        if not removes_nothing and not (is_sweeping and _passes_over(effect, path)):
+            yield path
+
+
+def _stays_readable(effect: FileEffect) -> bool:
+    modes = effect.command.args[:2] if effect.command.name == "chmod" else ["-r"]
+    return not any("-r" in mode or (mode.isdigit() and mode.zfill(3)[-3] < "4") for mode in modes)
+
+
+def _passes_over(effect: FileEffect, path: str) -> bool:
+    """A search and replace across a project, which is not seen to change this file."""
+    if not isinstance(effect, Edit) or effect.appends:
+        return False
+    old = files.read_text(path) or ""
+    return effect.result(old) in (None, old)
+
+
+def _changes_own(call: Call, effect: FileEffect, path: str) -> Finding:
+    from ...engine.verdict import Finding, subject
+
+    name = call.workspace.display(path)
+    message = f"{subject(effect.command)} would change {name}, which belongs to guardpack."
+    if not effect.word.known or effect.word.globbed:
+        message += " Leave .claude out."
+    return Finding("change-guardpack", message, paths=[path])
+
+
+class _Guarded:
+    def __init__(self, call: Call) -> None:
+        workspace = self._workspace = call.workspace
+        start = os.environ.get("CLAUDE_PROJECT_DIR") or workspace.root
+        bundles = [*locations.bundles(workspace.root, workspace.repo), call.layer.bundle]
+        self._own: list[str] = []
+        self._settings: list[str] = []
+        for folder in {start + "/.claude", *map(os.path.dirname, bundles)}:
+            entries = disk.entries(folder)
+            folder = disk.real(folder) if entries else folder
+            # Dotfile managers link these, and an edit to the real file is the same edit.
+            links = {entry.name: entry.path for entry in entries if entry.is_symlink()}
+            for paths, names in ((self._own, OWN_NAMES), (self._settings, SETTINGS_NAMES)):
+                paths += [f"{folder}/{name}" for name in names]
+                paths += [disk.real(links[name]) for name in names if name in links]
+        if call.policy.options("deploy-freeze")["flag_file"]:
+            from ...state.freeze import flag_path
+
+            self._own.append(disk.real(flag_path(call), follow=False))
+
+    def existing(self) -> list[str]:
+        named = [*self._settings, *self._own]
+        inner = [f"{own}/{name}" for own in self._own for name in ("launch.py", "runtime.zip")]
+        return [path for path in named + inner if os.path.lexists(path) and not os.path.isdir(path)]
+
+    def is_own(self, path: str, effect: FileEffect) -> bool:
+        if any(inside(path, own) for own in self._own):
+            return True
+        if "/guardpack" not in path:
+            return False
+        if "/.claude/plugins/" in path or os.path.dirname(path).endswith("/managed-settings.d"):
+            return True
+        from ...state import storage
+
+        if inside(path, self._workspace.home + "/.cache/guardpack"):
+            return not isinstance(effect, Delete) or effect.command.name == "ln"  # it is made again
+        return inside(path, disk.real(storage.folder(self._workspace, create=False)))
+
+    def is_settings(self, path: str) -> bool:
+        folder = os.path.dirname(path)
+        in_work_tree = folder.endswith("/.claude") and path.endswith(SETTINGS_NAMES)
+        if in_work_tree and self._workspace.in_project(path):
+            return True
+        return path in self._settings or os.path.dirname(folder) in MANAGED_FOLDERS

@@ -1,0 +1,59 @@
+"""The `guardpack` and `claude` commands that loosen a guard."""
+
+from __future__ import annotations
+
+import os
+
+from ...engine.verdict import Finding, subject
+from ...model.options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ...engine.call import Call
+    from ...model.commands import Command
+
+VALUED = "--layer --for --path --until --reason --root --policy --platform --python --scope -s"
+
+
+def loosening(call: Call, command: Command) -> Iterator[Finding]:
+    options = Options(command.args, VALUED)
+    if options.has("-h") or options.abbreviates("--help") or options.abbreviates("--dry-run"):
+        return
+    if command.name == "claude":
+        loosens = _client_loosens(options)
+    else:
+        loosens = _is_ours(command) and _loosens(call, options)
+    if loosens:
+        message = f"{subject(command)} would loosen a guard. Only the user may run it."
+        yield Finding("loosen-guard", message)
+
+
+def _is_ours(command: Command) -> bool:
+    folder = os.path.dirname(command.path(command.argv[0]))
+    beside = {"launch.py": "/runtime.zip", "run.py": "/guards/runtime/launch.py"}.get(command.name)
+    return beside is None or os.path.exists(folder + beside) or "guardpack" in command.argv[0]
+
+
+def _loosens(call: Call, options: Options) -> bool:
+    subcommand, action = [*options.operands, "", ""][:2]
+    if subcommand == "allow":
+        grants_nothing = options.abbreviates("--revoke") or options.abbreviates("--list")
+        return bool(action) and not grants_nothing
+    if subcommand == "freeze" and action == "on":  # a new end may be an earlier one
+        from ...state.freeze import describe
+
+        return options.abbreviates("--until") and bool(describe(call))
+    if subcommand == "install":
+        replaces = options.abbreviates("--policy") or options.abbreviates("--python")
+        return replaces and not options.has("--root")
+    return subcommand == "uninstall" or (subcommand, action) == ("freeze", "off")
+
+
+def _client_loosens(options: Options) -> bool:
+    words = options.operands
+    takes_away = any(word in ("uninstall", "remove", "rm", "disable") for word in words)
+    if words[:1] in (["plugin"], ["plugins"]) and takes_away:
+        return options.has("-a --all") or any("guardpack" in word for word in words)
+    return words[:2] == ["config", "set"] and "disableAllHooks" in words and "false" not in words

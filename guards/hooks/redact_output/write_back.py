@@ -1,0 +1,82 @@
+"""Finds the files to which a call would add the mask, where a real value probably belongs."""
+
+from __future__ import annotations
+
+from ...base import files
+from ...clients.claude import EDIT_TOOLS, SHELL_TOOLS
+from ...engine.verdict import Finding
+from ...model.commands import readable
+from ...secrets.marker import MASK
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ...engine.call import Call
+    from ...engine.scene import Scene
+    from ...model.commands import Command
+
+# Their words say what to look for, not what to write.
+SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "git", "find")
+
+
+def findings(call: Call) -> Iterator[Finding]:
+    if call.tool in SHELL_TOOLS:
+        paths = list(_by_shell(call.scene))
+    elif call.tool in EDIT_TOOLS:
+        paths = [call.file_path] if _by_editing_tool(call) else []
+    else:
+        paths = list(_by_mcp_tool(call))
+    for path in paths:
+        message = (
+            f"This would write guardpack's mask to {readable(call.workspace.display(path))}. "
+            "The mask stands for a secret that was hidden from you, and is not its value."
+        )
+        yield Finding("mask-in-file", message, paths=[path])
+
+
+def _held(path: str) -> int:
+    return (files.read(path) or b"").count(MASK.encode())
+
+
+def _by_editing_tool(call: Call) -> bool:
+    if call.tool == "Edit":
+        return call.required("new_string").count(MASK) > call.required("old_string").count(MASK)
+    text = call.required("content" if call.tool == "Write" else "new_source")
+    return text.count(MASK) > _held(call.file_path)
+
+
+def _by_mcp_tool(call: Call) -> Iterator[str]:
+    """A file server's `write_file` and the like, known by a path beside the contents."""
+    given = call.tool_input
+    path = given.get("path") or given.get("file_path")
+    added = sum(str(given.get(key)).count(MASK) for key in ("content", "contents", "edits"))
+    if isinstance(path, str) and added > _held(call.workspace.absolute(path)):
+        yield call.workspace.absolute(path)
+
+
+def _by_shell(scene: Scene) -> Iterator[str]:
+    from ...model.effects import Edit, Overwrite
+
+    for effect in scene.effects:
+        if not isinstance(effect, (Edit, Overwrite)) or effect.path.startswith("/dev/"):
+            continue
+        text = effect.text or _text_from(effect.command, effect.path, scene)
+        if text.count(MASK) > (_held(effect.path) if isinstance(effect, Overwrite) else 0):
+            yield effect.path
+    for command in scene.commands:
+        if command.name == "patch" or (command.name == "git" and "apply" in command.args):
+            rows = (scene.input_text(command) or "").splitlines()
+            added, removed = (sum(r.count(MASK) for r in rows if r[:1] == s) for s in "+-")
+            if added > removed:
+                yield command.cwd
+
+
+def _text_from(command: Command, path: str, scene: Scene) -> str:
+    """What may end up in the file, where the exact output is not known."""
+    writers = command.stdout.writers if command.stdout.path == path else [command]
+    return " ".join(
+        " ".join([*each.args, scene.input_text(each) or ""])
+        for each in writers
+        if each.name not in SEARCHES and not each.wraps
+    )

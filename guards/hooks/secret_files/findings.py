@@ -1,0 +1,115 @@
+"""Words each exposed or endangered secret for the agent, with a way to get on without it."""
+
+from __future__ import annotations
+
+import os
+
+from ...base import disk
+from ...engine.verdict import Finding, listing, rule_finding, subject
+from ...model.commands import quote, readable
+from ...model.effects import Delete, Discard, Edit, FileEffect
+from ...secrets.paths import kind_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ...engine.call import Call
+    from ...workspace import Workspace
+    from .flow import Exposure
+
+WOULD = {
+    "secret-show": "show the secret in {names}",
+    "secret-copy": "copy the secret in {names} to {destination}, where nothing guards it",
+    "secret-upload": "send the secret in {names} away",
+    "secret-commit": "put the secret in {names} into git",
+}
+NAMES_ONLY = "grep -oE '^(export )?[A-Z_][A-Z0-9_]*='"
+
+
+def exposed(call: Call, exposure: Exposure) -> Iterator[Finding]:
+    workspace = call.workspace
+    yield from (rule_finding(leak.rule, call.policy) for leak in exposure.leaks if leak.rule)
+    paths = list(dict.fromkeys(leak.path for leak in exposure.leaks if not leak.rule))
+    if not paths:
+        return
+    what = WOULD[exposure.rule].format(
+        names=listing([_display(workspace, path) for path in paths]),
+        destination=readable(workspace.display(exposure.destination)),
+    )
+    message, safer = f"{subject(exposure.command)} would {what}.", ""
+    if exposure.rule == "secret-show" and not exposure.command.host:
+        if any(leak.below for leak in exposure.leaks):
+            message += " Leave that out of the search."
+        if safer := _names_only(workspace, paths[0]):
+            message += " The names alone may be listed."
+    yield Finding(exposure.rule, message, safer=safer, paths=paths)
+
+
+def _display(workspace: Workspace, path: str) -> str:
+    shown = readable(workspace.display(path))
+    is_link = os.path.islink(path)
+    return f"{workspace.display(disk.real(path))} (by the link {shown})" if is_link else shown
+
+
+def _names_only(workspace: Workspace, path: str) -> str:
+    if path.startswith("$"):
+        return f'test -n "{path}" && echo set'
+    name = os.path.relpath(disk.real(path), workspace.cwd) if path.startswith("/") else ""
+    is_dotenv = kind_of(disk.real(path)) == "dotenv" and name.isprintable() and os.path.isfile(path)
+    operand = "./" + name if name.startswith("-") else name
+    return f"{NAMES_ONLY} {quote(operand)}" if is_dotenv else ""
+
+
+def edited(call: Call, edit: Edit) -> Iterator[Finding]:
+    from ...workspace.targets import resolve
+
+    secrets = call.workspace.secrets
+    for target in resolve(edit, follow=True):
+        if not target.is_here or target.is_guess or call.workspace.places.is_temporary(target.path):
+            continue
+        paths = [edit.path]
+        if target.selection:
+            paths = list(filter(target.reaches, secrets.under(target.path)))
+        if found := list(filter(secrets.holds_one, paths)):
+            yield _overwrite(call, edit, "edit", found)
+
+
+def destroyed(call: Call) -> Iterator[Finding]:
+    secrets = call.workspace.secrets
+    for loss in call.scene.losses:
+        effect = loss.effect
+        if not isinstance(effect, (FileEffect, Discard)):
+            continue
+        if found := [p for p in loss.files if not os.path.islink(p) and secrets.holds_one(p)]:
+            verb = "delete" if isinstance(effect, (Delete, Discard)) else "overwrite"
+            yield _overwrite(call, effect, verb, found)
+
+
+def _overwrite(call: Call, effect: FileEffect | Discard, verb: str, paths: list[str]) -> Finding:
+    names = listing([_display(call.workspace, path) for path in paths])
+    message = f"{subject(effect.command)} would {verb} the secret in {names}."
+    safer = ""
+    if verb != "delete" and _names_only(call.workspace, paths[0]):
+        message += " A line may be added to its end."
+        safer = f"echo 'NAME=value' >> {quote(os.path.relpath(paths[0], call.workspace.cwd))}"
+    return Finding("secret-overwrite", message, safer=safer, paths=paths)
+
+
+def attached(call: Call, prompt: str) -> Iterator[Finding]:
+    """The client puts the contents of each `@path` in a prompt before the model."""
+    workspace = call.workspace
+    for path in map(workspace.absolute, _mentions(prompt)):
+        if workspace.secrets.holds_one(path):
+            message = f"This prompt would show the model the secret in {_display(workspace, path)}."
+            yield Finding("secret-in-prompt", message, paths=[path])
+
+
+def _mentions(prompt: str) -> Iterator[str]:
+    """Each name after an `@`, as it is typed and without a line range or punctuation."""
+    pieces = prompt.split("@")
+    for before, mention in zip(pieces, pieces[1:]):
+        if before[-1:].isalnum() or not mention[:1].strip():
+            continue
+        name = mention[1:].partition('"')[0] if mention[0] == '"' else mention[:4096].split()[0]
+        yield from {name, name.partition("#")[0].rstrip(".,:;!?)]}'\"`")}

@@ -1,0 +1,105 @@
+"""The few lines that tell the model where a session starts."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from ...base import files
+from ...config import locations
+from ...config.catalog import DEFAULTS, PACKED_RULES
+from ...config.policy import built_in_rule
+from ...engine.call import Call, Layer
+from ...engine.verdict import one_line
+from ...state import freeze
+from ..uncommitted_changes.reminder import unfinished_operation
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from ...workspace.repo import Repo
+
+MOST_LISTED = 50
+CHANGE_NAMES = {"?": "untracked", "U": "conflicted", "A": "added", "D": "deleted"}
+
+
+def about_git(call: Call) -> list[str]:
+    workspace, options = call.workspace, call.policy.options("session-context")
+    here = os.path.realpath(workspace.cwd)
+    repo = workspace.repo_at(here) if workspace.in_project(here) else workspace.repo
+    if repo is None:
+        return ["This project is not in a git repository."]
+    most_files, most_commits = (min(int(options[k]), MOST_LISTED) for k in ("files", "commits"))
+    log = repo.ask("log", "--no-show-signature", f"-{most_commits}", "--format=%h %s", "--")
+    commits = [f"  {one_line(line, 100)}" for line in log.split("\n")] if log else []
+    heading = ["Recent commits:"] if commits else []
+    return [_position(repo), _uncommitted(repo, most_files), *heading, *commits]
+
+
+def _position(repo: Repo) -> str:
+    head = repo.commit("HEAD")
+    parts = [f"Branch {repo.branch}" if repo.branch else f"Detached HEAD at {(head or '')[:7]}"]
+    if head is None:
+        parts.append("no commits yet")
+    elif upstream := repo.ask("rev-parse", "--abbrev-ref", "@{upstream}"):
+        counts = repo.git("rev-list", "--left-right", "--count", "HEAD...@{upstream}", "--")
+        ahead, behind = counts.split()
+        gap = "level with" if ahead == behind == "0" else f"{ahead} ahead of and {behind} behind"
+        parts.append(f"{gap} {upstream} as last fetched")
+    elif repo.branch:
+        parts.append("no upstream")
+    if repo.common_dir != repo.git_dir:
+        parts.append("in a linked worktree")
+    if operation := unfinished_operation(repo):
+        parts.append(f"in the middle of a {operation}")
+    return one_line(", ".join(parts) + ".")
+
+
+def _uncommitted(repo: Repo, most: int) -> str:
+    changes = repo.changes()
+    named = []
+    for path in list(changes)[:most]:
+        kind = next((CHANGE_NAMES[c] for c in CHANGE_NAMES if c in changes[path]), "modified")
+        named.append(f"{one_line(os.path.relpath(path, repo.root), 100)} ({kind})")
+    if len(changes) > most:
+        named.append(f"{len(changes) - most} {'more' if named else 'in all'}")
+    return f"Uncommitted: {', '.join(named) or 'nothing'}."
+
+
+def about_layers(call: Call) -> Iterator[str]:
+    """Each layer's guards and freeze."""
+    for layer in _layers(call):
+        theirs = Call(call.event, call.payload, layer)
+        recipes = _installed(layer)
+        if guards := _guards(theirs, recipes):
+            verb = "only logs with" if theirs.policy.mode == "monitor" else "enforces"
+            yield f"guardpack's {layer.name} layer {verb} {', '.join(guards)}."
+        is_gated = freeze.RECIPE in recipes or layer is call.layer
+        if is_gated and (in_force := freeze.describe(theirs)):
+            yield in_force
+
+
+def _layers(call: Call) -> list[Layer]:
+    """The managed layer reads no policy that a user can write, so it speaks only for itself."""
+    if call.layer.name == "managed":
+        return [call.layer]
+    start = os.environ.get("CLAUDE_PROJECT_DIR") or call.workspace.root
+    bundles = locations.bundles(start, call.workspace.repo)
+    others = [Layer(name, path, call.layer.image) for path, name in bundles.items()]
+    return [call.layer, *(layer for layer in others if layer.name != call.layer.name)]
+
+
+def _installed(layer: Layer) -> set[str]:
+    settings = os.path.join(os.path.dirname(layer.bundle), locations.SETTINGS_FILES[layer.name])
+    text = files.read_text(settings) or ""
+    lists = re.findall(rf"/launch\.py\S* hook {layer.name} \w+((?: [a-z-]+)+)", text)
+    return {recipe for names in lists for recipe in names.split()}
+
+
+def _guards(call: Call, recipes: set[str]) -> list[str]:
+    """The recipes with a rule that the policy has left on."""
+    if not recipes:
+        return []
+    active = {built_in_rule(r)["recipe"] for r in PACKED_RULES if call.policy.verdict(r) != "off"}
+    return [recipe for recipe in DEFAULTS if recipe in recipes & active]

@@ -1,0 +1,75 @@
+"""A set of paths that is described, not listed, so that a large tree costs nothing."""
+
+from __future__ import annotations
+
+from ..base import disk
+from ..base.paths import inside, join, upward
+from .commands import EACH, OPAQUE, Arg, made_from
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Mapping
+
+MOST_LOOP_TURNS = 200
+
+
+class Selection:
+    """The paths at or under `roots` that `accepts` takes.
+
+    `roots` maps each absolute folder to the way it was written, which is how paths are printed.
+    """
+
+    def __init__(self, roots: Mapping[str, str], accepts: Callable[[str], bool]) -> None:
+        self.roots = roots
+        self._accepts = accepts
+        self._verdicts: dict[str, bool] = {}
+
+    @classmethod
+    def listing(cls, paths: list[str]) -> Selection:
+        folders = dict.fromkeys(path.rpartition("/")[0] or "/" for path in paths)
+        return cls({folder: folder for folder in folders}, set(paths).__contains__)
+
+    def __contains__(self, path: str) -> bool:
+        if path not in self._verdicts:
+            below_a_root = any(folder in self.roots for folder in upward(path))
+            self._verdicts[path] = below_a_root and self._accepts(path)
+        return self._verdicts[path]
+
+    def covers(self, path: str, recursive: bool) -> bool:
+        """Whether a command that is given these paths would reach this one."""
+        return any(folder in self for folder in upward(path)) if recursive else path in self
+
+    def printed(self, path: str) -> str:
+        root = next(root for root in self.roots if inside(path, root))
+        below = path[len(root) :].lstrip("/")
+        written = self.roots[root]
+        return f"{written.rstrip('/')}/{below}" if below and written else below or written
+
+    def narrowed(self, keeps_line: Callable[[str], bool]) -> Selection:
+        return Selection(self.roots, lambda path: path in self and keeps_line(self.printed(path)))
+
+    def without(self, is_left_out: Callable[[str], bool]) -> Selection:
+        return Selection(self.roots, lambda path: path in self and not is_left_out(path))
+
+    def paths(self, skip: Callable[[str], bool] | None = None) -> Iterator[str]:
+        for root in self.roots:
+            if root in self:
+                yield root
+            for folder in disk.walk(root, skip):
+                names = folder.folders + folder.files + folder.links
+                yield from filter(self.__contains__, (folder.prefix + name for name in names))
+
+    def word(self) -> Arg:
+        each = Arg(EACH)
+        each.selection = self
+        return each
+
+
+def summarise(values: list[Arg], cwd: str) -> list[Arg]:
+    """The values for a loop to take in turn, or one that stands for all where they are many."""
+    if len(values) <= MOST_LOOP_TURNS:
+        return values
+    if not all(value.known for value in values):
+        return [made_from(OPAQUE, values)]
+    each = Selection.listing([join(cwd, value) for value in values]).word()
+    return [made_from(each, [each, *values])]

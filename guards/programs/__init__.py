@@ -1,0 +1,1 @@
+"""What each program runs, prints and does. `registry` finds a program by its name."""

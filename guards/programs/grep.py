@@ -1,0 +1,216 @@
+"""grep, rg, ag and ack: which files they look through, and which lines they print."""
+
+from __future__ import annotations
+
+from ..base import files
+from ..base.paths import basename
+from ..model.commands import OPAQUE, Arg
+from ..model.options import Options
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..model.commands import Command
+    from ..model.selection import Selection
+    from ..workspace import Workspace
+
+CONTEXT = "-A -B -C --after-context --before-context --context"
+PRINTS_NO_LINES = "-q --quiet --silent -c --count --count-matches --type-list --version --help"
+COMMON_VALUED = CONTEXT + " -e --regexp -f --file -m --max-count"
+GREP_VALUED = (
+    COMMON_VALUED + " -d --directories -D --include --exclude --exclude-dir --label --binary-files"
+)
+RG_VALUED = COMMON_VALUED + (
+    " -g --glob --iglob -t --type -T --type-not -r --replace -j --threads -M --max-columns -d"
+    " --max-depth --max-filesize --sort --sortr --color --colors -E --encoding --type-add --pre"
+    " --ignore-file --ignore --ignore-dir -G"
+)
+AG_VALUED = "-G --file-search-regex --ignore --ignore-dir --depth -m --max-count -A -B"
+# The types of rg that take in a secret file. Any other is source code.
+RG_TYPES = {
+    "all": "*", "config": "*.@(cfg|conf|config|ini)", "json": "*.json", "sh": "@(.env|*.env|*.sh)",
+    "tf": "*.@(tf|tfvars)", "toml": "*.toml", "xml": "*.xml", "yaml": "*.@(yml|yaml)",
+}  # fmt: skip
+
+
+class Search:
+    """Which lines match."""
+
+    def __init__(self, expressions: Sequence[str], flavour: str, options: Options) -> None:
+        self._expressions = [line for each in expressions for line in each.split("\n")]
+        self._flavour = flavour
+        smart = options.has("-S --smart-case") and all(each.islower() for each in expressions)
+        self._ignores_case = smart or options.has("-i --ignore-case")
+        self._whole = options.has("-x --line-regexp")
+        self._word = options.has("-w --word-regexp")
+        self._inverts = options.has("-v --invert-match")
+        self.only_matching = options.has("-o --only-matching")
+        self._replacement = options.value("-r --replace")
+        is_classic_inverse = flavour == "basic" and options.has("-L")
+        self._lists_others = is_classic_inverse or options.has("--files-without-match")
+
+    def printed(self, line: str) -> list[str]:
+        from .regex import matching_pieces
+
+        found: list[str] = []
+        for expression in self._expressions:
+            pieces = matching_pieces(
+                expression,
+                line,
+                self._flavour,
+                ignore_case=self._ignores_case,
+                whole=self._whole,
+                word=self._word,
+            )
+            if pieces is None:
+                return [line]
+            found += pieces
+        if self._inverts:
+            return [] if found else [line]
+        if self._replacement is not None and found:
+            return self._replaced(line, found)
+        return found if self.only_matching or not found else [line]
+
+    def _replaced(self, line: str, found: list[str]) -> list[str]:
+        """rg's `--replace`. What a group in it stands for is not worked out."""
+        assert self._replacement is not None
+        if "$" in self._replacement:
+            return found if self.only_matching else [line]
+        if self.only_matching:
+            return [self._replacement] * len(found)
+        for piece in filter(None, found):
+            line = line.replace(piece, self._replacement, 1)
+        return [line]
+
+    def keeps(self, line: str) -> bool:
+        return bool(self.printed(line))
+
+    def lists(self, path: str) -> bool:
+        lines = (files.read_text(path, 1 << 20) or "").splitlines()
+        return any(map(self.keeps, lines)) != self._lists_others
+
+
+class Grep:
+    def __init__(self, name: str, args: Sequence[Arg], workspace: Workspace, piped: bool) -> None:
+        self._name, self._workspace = name, workspace
+        self._is_classic = name.endswith("grep") and name != "git-grep"
+        self._options = Options(
+            args, GREP_VALUED if self._is_classic else AG_VALUED if name == "ag" else RG_VALUED
+        )
+        expressions, self.files = _expressions_and_files(self._options)
+        if not self.files and self._is_recursive and (self._is_classic or not piped):
+            self.files = [Arg(".")]
+        self.search = Search(expressions or [""], self._flavour, self._options)
+
+    @classmethod
+    def parse(cls, command: Command, workspace: Workspace) -> Grep:
+        return cls(command.name, command.args, workspace, piped=command.stdin is not None)
+
+    @property
+    def lists_files(self) -> bool:
+        if self._is_classic and self._options.has("-L"):
+            return True
+        return self._options.has("-l --files-with-matches --files-without-match --files")
+
+    @property
+    def prints_lines(self) -> bool:
+        return not self.lists_files and not self._options.has(PRINTS_NO_LINES)
+
+    @property
+    def prints_whole_lines(self) -> bool:
+        return self.prints_lines and not self._options.has("-o --only-matching -n")
+
+    @property
+    def has_context(self) -> bool:
+        return self._options.has(CONTEXT)
+
+    @property
+    def labels_lines(self) -> bool:
+        options = self._options
+        if options.has("-h --no-filename") or (self._name == "rg" and options.has("-I")):
+            return False
+        return self._is_recursive or len(self.files) > 1 or options.has("-H --with-filename")
+
+    @property
+    def follows_links(self) -> bool:
+        flags = "-R --dereference-recursive" if self._is_classic else "-L --follow"
+        return self._options.has(flags)
+
+    @property
+    def _is_recursive(self) -> bool:
+        return (
+            not self._is_classic
+            or self._options.has("-r -R --recursive --dereference-recursive")
+            or self._options.value("-d --directories") == "recurse"
+        )
+
+    @property
+    def _flavour(self) -> str:
+        if self._name == "fgrep" or self._options.has("-F --fixed-strings"):
+            return "fixed"
+        starts_basic = self._name in ("grep", "zgrep", "ggrep", "git-grep")
+        if starts_basic and not self._options.has("-E --extended-regexp -P --perl-regexp"):
+            return "basic"
+        return "extended"
+
+    def tree(self, root: str) -> Selection | None:
+        """The files that are searched under a folder."""
+        if not self._is_recursive:
+            return None
+        from ..model.selection import Selection
+
+        takes = self._grep_takes if self._is_classic else self._rg_takes
+        return Selection({root: root}, lambda path: takes(root, path))
+
+    def _grep_takes(self, root: str, path: str) -> bool:
+        from ..base.wildcards import matches_any
+
+        *folders, name = path[len(root) :].split("/")
+        wanted = self._options.values("--include")
+        skipped = [folder.rstrip("/") for folder in self._options.values("--exclude-dir")]
+        return (
+            (not wanted or matches_any(wanted, name))
+            and not matches_any(self._options.values("--exclude"), name)
+            and not any(matches_any(skipped, folder) for folder in folders)
+        )
+
+    def _rg_takes(self, root: str, path: str) -> bool:
+        from ..base.wildcards import matches
+
+        options = self._options
+        below = path[len(root) :].lstrip("/")
+        globs = options.values("-g --glob --iglob")
+        deciding = [glob for glob in globs if _glob_takes(glob.removeprefix("!"), below)]
+        if deciding and deciding[-1].startswith("!"):
+            return False
+        if not deciding and any(not glob.startswith("!") for glob in globs):
+            return False
+        types = [RG_TYPES.get(kind, "*." + kind) for kind in options.values("-t --type")]
+        if not deciding and types and not any(matches(each, basename(path)) for each in types):
+            return False
+        loosened = options.count("-u --unrestricted")
+        searches_all = self._name == "ack" or (self._name == "ag" and loosened > 0)
+        hidden = searches_all or loosened > 1 or options.has("--hidden -.")
+        ignored = searches_all or loosened > 0 or options.has("--no-ignore --no-ignore-vcs")
+        ignored = ignored or (self._name == "ag" and options.has("-U -t -a"))
+        visible = self._workspace.visibility([root], hidden=hidden, ignored=ignored)
+        # A glob that takes the file itself outranks the rules for hidden and ignored files.
+        return visible(path.rpartition("/")[0] if deciding else path)
+
+
+def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
+    expressions = options.values("-e --regexp")
+    if options.has("-f --file"):
+        expressions.append(Arg(OPAQUE))
+    if expressions or options.has("--files"):
+        return expressions, options.operands
+    return options.operands[:1], options.operands[1:]
+
+
+def _glob_takes(glob: str, path: str) -> bool:
+    from ..base.wildcards import ignores
+    from ..shell import braces
+
+    choices = braces.expand([("text", glob, False)])
+    return ignores(("".join(text for _, text, _ in parts) for parts in choices), path)

@@ -1,0 +1,308 @@
+"""Reads JavaScript, Ruby, Perl or PHP loosely, into the tree that Python's own parser would give.
+
+So one walk serves every language. Syntax that it does not know is stepped over, never refused.
+"""
+
+from __future__ import annotations
+
+from ...base import cpython
+from .lexer import JAVASCRIPT, PERL, RUBY, Dialect, Lexer, Token
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import ast
+    from typing import Any
+else:
+    ast = cpython.core_of("ast")
+
+END = Token("operator", ";")
+NOISE = "const let var my our local await new async void export try finally else then end @"
+KEYWORDS = "if unless for foreach while or and of in as from then end else"
+LITERALS = {"true": True, "false": False, "null": None, "undefined": None, "nil": None}
+# Binary operators, loosest first.
+LEVELS = ("|| ?? or", "&& and", "=== == !== != < > <= >= =~ in eq ne", "+ - * / % . <<")
+COMPARISONS = {"===": ast.Eq, "==": ast.Eq, "eq": ast.Eq, "!==": ast.NotEq, "!=": ast.NotEq}
+
+
+def parse(source: str, dialect: Dialect) -> ast.Module:
+    return ast.Module(Parser(Lexer(source, dialect).tokens(), dialect).statements(), [])
+
+
+def _name(text: str) -> ast.Name:
+    return ast.Name(text, ast.Load())
+
+
+def call(name: str, *arguments: Any) -> ast.Call:
+    return ast.Call(_name(name), list(arguments), [])
+
+
+def _function(parameters: list[Any], body: list[Any]) -> ast.Lambda:
+    """Each parameter is assigned in the body, which lets it be a pattern."""
+    names = [f"parameter {index}" for index in range(len(parameters))]
+    taken = [
+        ast.Assign(each.targets if isinstance(each, ast.Assign) else [each], _name(name))
+        for each, name in zip(parameters, names)
+    ]
+    signature = ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, [])
+    block: Any = [*taken, *body]
+    return ast.Lambda(signature, block)
+
+
+class Parser:
+    def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
+        self.tokens, self.dialect = tokens, dialect
+        self.at = 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[self.at + ahead] if self.at + ahead < len(self.tokens) else END
+
+    def next(self) -> Token:
+        token = self.peek()
+        self.at += 1
+        return token
+
+    def take(self, texts: str) -> Token | None:
+        return self.next() if self.peek().is_(texts) and self.at < len(self.tokens) else None
+
+    def skip(self, texts: str) -> None:
+        while self.take(texts):
+            pass
+
+    def inner(self, group: Token) -> Parser:
+        """Line ends mean nothing between round or square brackets."""
+        tokens = [each for each in group.parts if group.text == "{" or not each.is_("\n")]
+        return Parser(tokens, self.dialect)
+
+    def statements(self) -> list[Any]:
+        found = []
+        while self.at < len(self.tokens):
+            if self.peek().is_("const let var") and self.peek(2).is_(":"):
+                found.append(self.typed_declaration())
+            elif not self.take("; , \n " + NOISE):
+                found.append(self.statement())
+        return found
+
+    def typed_declaration(self) -> ast.Assign:
+        self.next()
+        target = self.primary()
+        while not self.peek().is_("= ; \n"):
+            self.next()
+        return ast.Assign([target], self.expression() if self.take("=") else _name(""))
+
+    def body(self) -> list[Any]:
+        self.skip("\n")
+        return self.inner(self.next()).statements() if self.peek().is_("{") else [self.statement()]
+
+    def statement(self) -> Any:
+        if self.peek().is_("{") and not self.peek(1).is_("="):
+            return ast.Module(self.body(), [])
+        if self.peek().is_("if") and self.peek(1).is_("("):
+            self.next()
+            test, body = self.primary(), self.body()
+            self.skip("; \n")
+            return ast.If(test, body, self.body() if self.take("else") else [])
+        if self.take("for foreach while"):
+            return self.loop()
+        if self.take("catch"):
+            self.take("(")
+            return ast.If(_name(""), self.body(), [])
+        if self.dialect is JAVASCRIPT and self.peek().is_("import") and not self.peek(1).is_("( ."):
+            return self.import_()
+        if self.take("continue"):
+            return ast.Continue()
+        if self.take("return"):
+            return ast.Return(None if self.peek().is_("; \n") else self.expression())
+        if self.take("throw"):
+            return ast.Raise(self.expression(), None)
+        node = self.expression()
+        if self.dialect.is_shell_like and self.take("for foreach while"):  # `unlink for LIST`
+            return ast.For(_name("$_"), self.expression(), [node], [])
+        return node
+
+    def loop(self) -> Any:
+        self.skip("await my")
+        target = _name(self.next().text) if self.peek().kind == "name" else _name("$_")
+        header = self.inner(self.next())
+        header.skip(NOISE)
+        first = header.expression()
+        if header.take("of"):
+            return ast.For(first, header.expression(), self.body(), [])
+        if header.take("as"):
+            return ast.For(header.expression(), first, self.body(), [])
+        rest = header.statements()
+        if self.dialect is PERL:
+            source = ast.List([first, *rest], ast.Load()) if rest else first
+            return ast.For(target, source, self.body(), [])
+        return ast.Module([first, ast.While(_name(""), [*self.body(), *rest], [])], [])
+
+    def import_(self) -> Any:
+        self.next()
+        targets = []
+        while self.peek().kind != "string" and not self.peek().is_(";"):
+            if not self.take("from as * , type \n"):
+                targets.append(self.primary())
+        return ast.Assign(targets, call("require", self.primary()))
+
+    def expression(self) -> Any:
+        node = self.binary(0)
+        if self.take("="):
+            return ast.Assign([node], self.expression())
+        if self.take("+="):
+            return ast.AugAssign(node, ast.Add(), self.expression())
+        if self.take("?"):
+            chosen = self.expression()
+            self.skip(": \n")
+            return ast.IfExp(node, chosen, self.expression())
+        return node
+
+    def binary(self, level: int) -> Any:
+        if level == len(LEVELS):
+            return self.unary()
+        node = self.binary(level + 1)
+        while operator := self.take(LEVELS[level]):
+            right = self.binary(level + 1)
+            if level < 2:
+                node = ast.BoolOp(ast.And() if level else ast.Or(), [node, right])
+            elif level == 2:
+                node = ast.Compare(node, [COMPARISONS.get(operator.text, ast.Is)()], [right])
+            else:
+                node = ast.BinOp(node, ast.Add() if operator.is_("+ .") else ast.Sub(), right)
+        return node
+
+    def unary(self) -> Any:
+        self.skip("\n " + NOISE)
+        if self.take("!"):
+            return ast.UnaryOp(ast.Not(), self.unary())
+        if self.take("..."):
+            return ast.Starred(self.unary(), ast.Load())
+        if self.take("typeof"):
+            return call("type", self.unary())
+        if self.peek().is_("function sub"):
+            return self.function()
+        if self.peek(1).is_("=>") and not self.dialect.is_shell_like:
+            return self.arrow()
+        return self.postfix(self.primary())
+
+    def function(self) -> Any:
+        self.next()
+        name = self.next().text if self.peek().kind == "name" else ""
+        parameters = self.inner(self.next()).arguments() if self.peek().is_("(") else []
+        function = _function(parameters, self.body())
+        return ast.Assign([_name(name)], function) if name else self.postfix(function)
+
+    def arrow(self) -> ast.Lambda:
+        head = self.next()
+        parameters = self.inner(head).arguments() if head.is_("(") else [_name(head.text)]
+        self.next()
+        self.skip("\n")
+        body = self.body() if self.peek().is_("{") else [ast.Return(self.expression())]
+        return _function(parameters, body)
+
+    def arguments(self) -> list[Any]:
+        found = []
+        while self.at < len(self.tokens):
+            if not self.take(", ; \n"):
+                found.append(self.expression())
+        return found
+
+    def primary(self) -> Any:
+        if self.peek().is_(";"):
+            return _name("")
+        token = self.next()
+        if token.kind == "string":
+            return self.string(token)
+        if token.is_("("):
+            inside = self.inner(token).arguments()
+            return inside[0] if len(inside) == 1 else ast.Tuple(inside, ast.Load())
+        if token.is_("["):
+            return ast.List(self.inner(token).arguments(), ast.Load())
+        if token.is_("{"):
+            return self.inner(token).table()
+        if token.is_("<") and self.dialect is PERL:  # a line from a handle
+            handle = "STDIN" if self.peek().is_(">") else self.next().text
+            self.take(">")
+            return call("next", _name(handle))
+        if token.text.isdecimal():
+            return ast.Constant(token.text)
+        return ast.Constant(LITERALS[token.text]) if token.text in LITERALS else _name(token.text)
+
+    def string(self, token: Token) -> Any:
+        parts = [
+            ast.Constant(part.text) if part.kind == "text" else self.inner(part).expression()
+            for part in token.parts
+        ]
+        text = ast.JoinedStr(parts)
+        return call("system", text) if token.text == "`" and self.dialect.is_shell_like else text
+
+    def table(self) -> ast.Dict:
+        keys: list[Any] = []
+        values = []
+        while self.at < len(self.tokens):
+            if self.take(", \n"):
+                continue
+            if self.peek(1).is_(": as =>"):
+                key = self.next()
+                self.next()
+                keys.append(self.string(key) if key.kind == "string" else ast.Constant(key.text))
+            else:
+                keys.append(None if self.peek().is_("...") else ast.Constant(self.peek().text))
+            values.append(self.expression() if not self.take(";") else _name(""))
+        return ast.Dict(keys, values)
+
+    def postfix(self, node: Any) -> Any:
+        members = " ".join(self.dialect.member)
+        while True:
+            if self.peek().is_("\n") and self.peek(1).is_(members):
+                self.next()
+            token = self.peek()
+            if self.take(members):
+                if self.peek().kind == "name":
+                    node = ast.Attribute(node, self.next().text, ast.Load())
+            elif self.take("("):
+                node = self.called(node, self.inner(token).arguments())
+            elif self.take("["):
+                node = ast.Subscript(node, self.inner(token).expression(), ast.Load())
+            elif self.dialect is PERL and getattr(node, "id", "") == "$ENV" and self.take("{"):
+                key = self.inner(token).expression()
+                node = call("getenv", ast.Constant(key.id) if isinstance(key, ast.Name) else key)
+            elif self.dialect is RUBY and self.take("{"):
+                node = node if isinstance(node, ast.Call) else ast.Call(node, [], [])
+                node.args.append(self.inner(token).ruby_block())
+            elif self.takes_bare_arguments(node):
+                node = self.called(node, self.bare_arguments())
+            elif self.dialect is PERL and getattr(node, "id", "") in ("print", "say", "unlink"):
+                return ast.Call(node, [_name("$_")], [])
+            else:
+                return node
+
+    def called(self, node: Any, arguments: list[Any]) -> Any:
+        if self.dialect is not PERL or getattr(node, "id", "") != "open" or len(arguments) < 2:
+            return ast.Call(node, arguments, [])
+        return ast.Assign(arguments[:1], call("perl.open", *arguments[1:]))
+
+    def ruby_block(self) -> ast.Lambda:
+        parameters = []
+        if self.take("|"):
+            while self.at < len(self.tokens) and not self.take("|"):
+                parameters += [] if self.take(",") else [_name(self.next().text)]
+        return _function(parameters, self.statements())
+
+    def takes_bare_arguments(self, node: Any) -> bool:
+        """`puts text` and `unlink "a"`, and in JavaScript a tagged template."""
+        token = self.peek()
+        if not isinstance(node, (ast.Name, ast.Attribute)):
+            return False
+        if not self.dialect.is_shell_like:
+            return token.kind == "string" and token.text == "`"
+        if isinstance(node, ast.Name) and not node.id.isidentifier():
+            return False
+        is_word = token.kind == "name" and not token.is_(KEYWORDS)
+        return is_word or token.kind == "string" or (self.dialect is PERL and token.is_("<"))
+
+    def bare_arguments(self) -> list[Any]:
+        if not self.dialect.is_shell_like:
+            return [self.primary()]
+        found = [self.binary(2)]
+        while self.take(","):
+            found.append(self.binary(2))
+        return found

@@ -1,0 +1,169 @@
+"""Collects the effects of one piece of inline code, in whichever language."""
+
+from __future__ import annotations
+
+import os
+
+from ...base import disk, files
+from ...model.commands import EACH, OPAQUE, Arg, made_from
+from ...model.effects import Delete, Edit, Overwrite, Print, PrintEnvironment, Read
+from .value import ENVIRONMENT, MAPPING, PATH, SHELL_WORD, STDIN, WRITER, Value, listed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ...engine.scene import Scene
+    from ...model.commands import Command
+    from ...model.effects import Effect, Flow
+
+
+class Script:
+    def __init__(self, command: Command, scene: Scene, code: str, argv: Sequence[str]) -> None:
+        self.command, self.scene = command, scene
+        self.code = code if isinstance(code, Arg) else Arg(code)
+        self.argv = listed(self.literal(word) for word in argv)
+        self._words = [word for word in (self.code, *argv) if isinstance(word, Arg)]
+        self.cwd = command.cwd
+        self.environment = Value(origins=[(ENVIRONMENT, None)], kind=MAPPING)
+        self.effects: list[Effect] = []
+        self._done: set[tuple[object, ...]] = set()
+        self._read: set[str] = set()
+
+    def _is_new(self, *deed: object) -> bool:
+        """A loop's body is gone through more than once."""
+        count = len(self._done)
+        self._done.add(deed)
+        return len(self._done) > count
+
+    def literal(self, text: str) -> Value:
+        """Text in the code or its arguments, where the shell may have put a secret."""
+        return Value(text, origins=[(SHELL_WORD, None)] if OPAQUE in text else [])
+
+    def absolute(self, path: Value) -> str:
+        return self.command.path(self._word(path))
+
+    def _word(self, path: Value) -> Arg:
+        # The shell judged a variable that it does not know as empty.
+        text = path.text or OPAQUE * any(word.unset for word in self._words)
+        if self.cwd != self.command.cwd and not text.startswith((OPAQUE, EACH)):
+            text = os.path.join(self.cwd, text)
+        return made_from(text, [word for word in self._words if word.selection and EACH in text])
+
+    def variable(self, name: Value) -> Value:
+        text = self.command.cwd if name.text == "PWD" else self.command.variable(name.text)
+        return Value(text or OPAQUE, origins=self.environment.pick(name).origins)
+
+    def delete(self, path: Value, *, recursive: bool = False) -> None:
+        for each in [path] if path.items is None else path.items:
+            if self._word(each) and self._is_new("delete", self.absolute(each), recursive):
+                self.effects.append(Delete(self.command, self._word(each), recursive=recursive))
+
+    def read(self, path: Value) -> Value:
+        """Reading is no effect until the contents go somewhere."""
+        if path.text in ("0", "/dev/stdin", "php://stdin") or path.name.endswith("stdin.fd"):
+            return Value(origins=[(STDIN, None)])
+        self._read.add(self.absolute(path))
+        return Value(origins=[(self.absolute(path), None)])
+
+    def open(self, path: Value, mode: str) -> Value:
+        if not any(letter in mode for letter in "wax+"):
+            return self.read(path)
+        if "x" not in mode:  # which fails on a file that exists
+            self.change(path, None, appends="a" in mode, in_place="w" not in mode)
+        writer = Value(self.absolute(path), kind=WRITER)
+        if "+" in mode:
+            writer.absorb(self.read(path))
+        return writer
+
+    def write(self, path: Value, contents: Value, *, appends: bool = False) -> None:
+        self.change(path, contents.text if contents.known else None, appends=appends)
+        self.send(contents, "file", self.absolute(path))
+
+    def change(
+        self, path: Value, text: str | None, *, appends: bool = False, in_place: bool = False
+    ) -> None:
+        """A file that was read first is being patched, not replaced."""
+        word, absolute = self._word(path), self.absolute(path)
+        if not word or not self._is_new("change", absolute, text, appends, in_place):
+            return
+        if appends or in_place or absolute in self._read:
+            self.effects.append(Edit(self.command, word, text, appends=appends))
+        else:
+            self.effects.append(Overwrite(self.command, word, text))
+
+    def send(self, value: Value, to: str = "stdout", destination: str = "") -> None:
+        if destination in ("/dev/stdout", "/dev/stderr"):
+            to, destination = "stdout", ""
+        for source, key in sorted(value.origins, key=str):
+            if source == destination or not self._is_new("send", source, key, to, destination):
+                continue
+            if source in (ENVIRONMENT, SHELL_WORD):
+                flow: Flow = self._printing(source, key)
+            elif key is None or self._is_secret_key(source, key):
+                flow = Read(self.command, None if source == STDIN else Arg(source))
+            else:
+                continue
+            flow.to, flow.destination = to, destination
+            self.effects.append(flow)
+
+    def _printing(self, source: str, key: str | None) -> Flow:
+        if source == SHELL_WORD:
+            return Print(self.command, self._words)
+        if key is None:
+            return PrintEnvironment(self.command)
+        return Print(self.command, [self.command.variable(key) or Arg()])
+
+    def _is_secret_key(self, source: str, key: str) -> bool:
+        from ...secrets.paths import LOOK_BYTES
+        from ...secrets.values import looks_secret, names_secret, parse_dotenv
+
+        variables = parse_dotenv(files.read_text(source, LOOK_BYTES) or "")
+        return looks_secret(key, variables.get(key, "")) if variables else names_secret(key)
+
+    def shell_out(self, words: Sequence[Value], *, shell: bool, cwd: Value | None = None) -> None:
+        folder = self.cwd if cwd is None else self.absolute(cwd)
+        argv = [Arg(word.text) for word in words]
+        if not argv or not self._is_new("run", shell, folder, *argv):
+            return
+        if shell:
+            self.effects += self.scene.run_script(Arg(" ".join(argv)), self.command, folder)
+        else:
+            self.effects += self.scene.run_argv(argv, self.command, folder)
+
+    def _can_look(self, path: Value) -> bool:
+        return OPAQUE not in self.absolute(path) and not self.command.host
+
+    def test(self, path: Value, test: str) -> bool | None:
+        """Of a path that is absent now nothing is sure: an earlier command may make it."""
+        absolute = self.absolute(path)
+        if not self._can_look(path) or not os.path.exists(absolute):
+            return None
+        return test == "exists" or os.path.isdir(absolute) == (test == "isdir")
+
+    def glob(self, pattern: Value, kind: str = "") -> Value:
+        if not self._can_look(pattern):
+            return listed([Value(pattern.text.partition("*")[0] + OPAQUE, kind=kind)])
+        paths: list[str] = []
+        # Unlike a shell and the other libraries, pathlib sees hidden files.
+        for word in self.scene.walker.globber.expand(pattern.text, self.cwd, hidden=kind == PATH):
+            found = word.selection
+            paths += map(found.printed, found.paths()) if found else [word]
+        return listed(Value(path, kind=kind) for path in paths)
+
+    def names_in(self, folder: Value) -> Value:
+        if not self._can_look(folder):
+            return listed([Value()])
+        return listed(Value(entry.name) for entry in disk.entries(self.absolute(folder)))
+
+    def walk(self, folder: Value) -> Value:
+        if not self._can_look(folder):
+            return Value()
+        return listed(
+            listed([Value(each.prefix[:-1]), _names(each.folders), _names(each.files + each.links)])
+            for each in disk.walk(self.absolute(folder))
+        )
+
+
+def _names(names: list[str]) -> Value:
+    return listed(map(Value, names))

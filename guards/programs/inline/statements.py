@@ -1,0 +1,232 @@
+"""The statements of inline code: variables, branches, loops and its own functions."""
+
+from __future__ import annotations
+
+from ...base import cpython
+from ...base.limits import CODE_STEPS, LimitExceeded
+from . import calls
+from .library import FUNCTIONS, Arguments, named
+from .value import MAPPING, PAIR, Value, either, listed, mixed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import ast
+    from collections.abc import Iterator, Sequence
+
+    from .script import Script
+else:
+    ast = cpython.core_of("ast")
+
+# Past this, what is left of a loop is gone through once, with an unknown item.
+MOST_UNROLLED_STEPS = 200_000
+MOST_CALL_DEPTH = 6
+
+
+class Statements:
+    """Each `_Node` method handles that class of node."""
+
+    def __init__(self, script: Script) -> None:
+        self.script = script
+        self.scope: dict[str, Value] = {}
+        self.steps = 0
+        self.uncalled: dict[ast.AST, Value] = {}
+        self.called: set[ast.AST] = set()
+        self.returns: list[list[Value]] = []  # of each function that is being gone through
+        self.skipping = False  # after a `continue` that is sure to be reached
+
+    def whole(self, tree: ast.AST) -> None:
+        self.value(tree)
+        while self.uncalled:  # methods and handlers, which something else may call
+            self.call(self.uncalled.popitem()[1], Arguments("", [], {}))
+
+    def value(self, node: ast.AST | None) -> Value:
+        self.steps += 1
+        if self.steps > CODE_STEPS:
+            raise LimitExceeded(CODE_STEPS, "steps through inline code")
+        if node is None:
+            return Value()
+        handler = getattr(self, "_" + type(node).__name__, self.children)
+        return handler(node) or Value()
+
+    def children(self, node: ast.AST) -> Value:
+        fields = (getattr(node, field, None) for field in node._fields)
+        nodes = (each for field in fields for each in (field if type(field) is list else [field]))
+        return mixed([self.value(each) for each in nodes if isinstance(each, ast.AST)])
+
+    def block(self, nodes: Sequence[ast.AST]) -> None:
+        for node in nodes:
+            if not self.skipping:
+                self.value(node)
+
+    def maybe(self, nodes: Sequence[ast.AST]) -> None:
+        before, skipping = dict(self.scope), self.skipping
+        self.block(nodes)
+        self.merge(before)
+        self.skipping = skipping
+
+    def merge(self, other: dict[str, Value]) -> None:
+        self.steps += len(other) // 16
+        for name, value in other.items():
+            self.scope[name] = either(value, self.scope.get(name, value))
+
+    def bind(self, target: ast.AST | None, value: Value) -> None:
+        if isinstance(target, ast.Name):
+            self.scope[target.id] = value
+        elif isinstance(target, ast.Starred):
+            self.bind(target.value, value)
+        elif isinstance(target, (ast.Tuple, ast.List)):
+            is_exact = not any(isinstance(each, ast.Starred) for each in target.elts)
+            for index, each in enumerate(target.elts):
+                is_sure = is_exact or (value.kind == PAIR and not index)
+                self.bind(each, value.pick(Value(str(index)) if is_sure else Value()))
+        elif isinstance(target, ast.Dict):  # JavaScript's `{ rm } = require("fs")`
+            for key, each in zip(target.keys, target.values):
+                self.bind(each, calls.attribute(self.script, value, self.value(key).text))
+        elif isinstance(target, (ast.Attribute, ast.Subscript)):
+            self._store(target, value)
+
+    def _store(self, target: ast.Attribute | ast.Subscript, value: Value) -> None:
+        owner = self.value(target.value)
+        key = Value(target.attr) if isinstance(target, ast.Attribute) else self.value(target.slice)
+        owner.absorb(value)
+        if owner.fields is not None and key.known:
+            owner.fields[key.text] = value
+        elif owner.fields is not None:
+            owner.fields, owner.kind = None, "" if key.origins else MAPPING
+        owner.absorb(key)
+
+    def each(self, source: Value) -> Iterator[Value]:
+        """The items of a loop. An unknown one comes twice, since a round may affect the next."""
+        items = source.items if source.fields is None else list(map(Value, source.fields))
+        before = dict(self.scope)
+        for item in list(items or ()):
+            if self.steps > MOST_UNROLLED_STEPS:
+                items = None
+                break
+            yield item
+        for _ in range(2 if items is None else 0):
+            yield source.element()
+            self.merge(before)
+
+    def call(self, callee: Value, given: Arguments) -> Value:
+        node = callee.function
+        if node is None:
+            return calls.function(self.script, Arguments(callee.name, given.values, given.keywords))
+        if len(self.returns) >= MOST_CALL_DEPTH:
+            return mixed(given.all)
+        self.uncalled.pop(node, None)
+        self.called.add(node)
+        before, skipping = dict(self.scope), self.skipping
+        parameters = [each.arg for each in [*node.args.posonlyargs, *node.args.args]]
+        defaults = dict(zip(parameters[::-1], map(self.value, node.args.defaults[::-1])))
+        bound = {**defaults, **dict(zip(parameters, given.values)), **given.keywords}
+        self.scope.update({name: bound.get(name) or Value() for name in [*parameters, *bound]})
+        if node.args.vararg:
+            self.scope[node.args.vararg.arg] = listed(given.values[len(parameters) :])
+        self.returns.append([])
+        self.block(node.body if isinstance(node.body, list) else [ast.Return(node.body)])
+        self.scope.update({name: before[name] for name in parameters if name in before})
+        self.merge(before)
+        self.skipping = skipping
+        returned = self.returns.pop()
+        return returned[0] if len(returned) == 1 else mixed(returned)
+
+    def _Module(self, node: ast.Module) -> None:
+        self.block(node.body)
+
+    def _Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            if alias.asname:
+                self.scope[alias.asname] = named(self.script, alias.name)
+
+    def _ImportFrom(self, node: ast.ImportFrom) -> None:
+        prefix = f"{node.module}."
+        for alias in node.names:
+            known = [name for name in (*FUNCTIONS, "os.environ") if name.startswith(prefix)]
+            for name in known if alias.name == "*" else [prefix + alias.name]:
+                self.scope[alias.asname or name[len(prefix) :]] = named(self.script, name)
+
+    def _Assign(self, node: ast.Assign) -> Value:
+        value = self.value(node.value)
+        for target in node.targets:
+            self.bind(target, value)
+        return value
+
+    def _NamedExpr(self, node: ast.NamedExpr | ast.AnnAssign) -> Value:
+        self.bind(node.target, value := self.value(node.value))
+        return value
+
+    _AnnAssign = _NamedExpr
+
+    def _AugAssign(self, node: ast.AugAssign) -> None:
+        self.bind(node.target, self.value(ast.BinOp(node.target, node.op, node.value)))
+
+    def _withitem(self, node: ast.withitem) -> None:
+        self.bind(node.optional_vars, self.value(node.context_expr))
+
+    def _With(self, node: ast.With) -> None:
+        self.block([*node.items, *node.body])
+
+    def _If(self, node: ast.If) -> None:
+        truth = self.value(node.test).truth
+        if truth is not None:
+            return self.block(node.body if truth else node.orelse)
+        before = dict(self.scope)
+        self.block(node.body)
+        taken, self.scope, self.skipping = self.scope, before, False
+        self.block(node.orelse)
+        self.skipping = False
+        return self.merge(taken)
+
+    def _For(self, node: ast.For) -> None:
+        for item in self.each(self.value(node.iter)):
+            self.bind(node.target, item)
+            self.block(node.body)
+            self.skipping = False
+        self.maybe(node.orelse)
+
+    _AsyncFor = _For
+
+    def _While(self, node: ast.While) -> None:
+        for _ in range(2):
+            self.maybe([node.test, *node.body, *node.orelse])
+
+    def _Try(self, node: ast.Try) -> None:
+        self.block(node.body)
+        for handler in node.handlers:
+            self.maybe(handler.body)
+        self.block([*node.orelse, *node.finalbody])
+
+    def _Continue(self, node: ast.Continue) -> None:
+        self.skipping = True
+
+    def _Return(self, node: ast.Return | ast.Yield) -> None:
+        value = self.value(node.value)
+        if self.returns:
+            self.returns[-1].append(value if isinstance(node, ast.Return) else mixed([value]))
+
+    _Yield = _Return
+
+    def _Raise(self, node: ast.Raise) -> None:
+        self.script.send(self.value(node.exc))
+
+    def _Lambda(self, node: ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef) -> Value:
+        value = Value()
+        value.function = node
+        if not isinstance(node, ast.Lambda):
+            self.scope[node.name] = value
+            if node.decorator_list:
+                self.called_from_elsewhere(value)
+        return value
+
+    _FunctionDef = _AsyncFunctionDef = _Lambda
+
+    def _ClassDef(self, node: ast.ClassDef) -> None:
+        before = dict(self.scope)
+        for member in node.body:
+            self.called_from_elsewhere(self.value(member))
+        self.scope = before
+
+    def called_from_elsewhere(self, value: Value) -> None:
+        if value.function and value.function not in self.called:
+            self.uncalled[value.function] = value

@@ -1,0 +1,96 @@
+"""What is known of a value in inline code: its text, if constant, and whose data is in it."""
+
+from __future__ import annotations
+
+from ...model.commands import EACH, OPAQUE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import ast
+    from collections.abc import Iterable
+
+    # A file's absolute path or one of the three names below, and the key that was picked from it.
+    Origin = tuple[str, str | None]
+
+STDIN, ENVIRONMENT, SHELL_WORD = "standard input", "environment", "shell word"
+LONGEST_TEXT = 100_000
+MOST_ITEMS = 100_000
+
+# Kinds of value that behave in a way of their own.
+PATH = "path"  # a pathlib.Path
+WRITER = "writer"  # the file that `text` names, open for writing
+MAPPING = "mapping"  # variables by name: the names are no secret
+PAIRS = "pairs"  # the (name, value) items of a mapping
+PAIR = "pair"  # one of those, or a line that was split at `=`
+
+
+class Value:
+    def __init__(
+        self, text: str = OPAQUE, *, origins: Iterable[Origin] = (), kind: str = "", name: str = ""
+    ) -> None:
+        self.text = text if len(text) <= LONGEST_TEXT else OPAQUE
+        self.origins = frozenset(origins)
+        self.kind = kind
+        self.name = name  # dotted, for a module or one of its functions
+        self.items: list[Value] | None = None
+        self.fields: dict[str, Value] | None = None
+        self.function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | None = None
+        self.truth: bool | None = bool(text) if self.known else None
+
+    @property
+    def known(self) -> bool:
+        return OPAQUE not in self.text and EACH not in self.text
+
+    def element(self) -> Value:
+        """Any one of the things that a loop over this gives."""
+        if self.kind == MAPPING:
+            return Value()
+        return Value(origins=self.origins, kind=PAIR if self.kind == PAIRS else "")
+
+    def pick(self, key: Value) -> Value:
+        """`self[key]`."""
+        if self.fields is not None and key.text in self.fields:
+            return self.fields[key.text]
+        if self.items is not None and key.text.removeprefix("-").isdecimal():
+            index = int(key.text[:12])
+            return self.items[index] if -len(self.items) <= index < len(self.items) else Value()
+        if self.kind == PAIR and key.text == "0":
+            return Value()
+        if self.kind == MAPPING and key.known:
+            return Value(origins=[(source, had or key.text) for source, had in self.origins])
+        return mixed([self])
+
+    def absorb(self, other: Value) -> None:
+        self.origins |= other.origins
+
+
+def mixed(values: Iterable[Value], text: str = OPAQUE, kind: str = "") -> Value:
+    """A value that is made from these."""
+    return Value(text, origins=[origin for value in values for origin in value.origins], kind=kind)
+
+
+def joined(values: list[Value]) -> Value:
+    return mixed(values, "".join(value.text for value in values))
+
+
+def listed(items: Iterable[Value]) -> Value:
+    items = list(items)
+    value = mixed(items)
+    value.items = items if len(items) <= MOST_ITEMS else None
+    return value
+
+
+def boolean(truth: bool | None) -> Value:
+    value = Value()
+    value.truth = truth
+    return value
+
+
+def either(one: Value, other: Value) -> Value:
+    """What a variable holds after a branch that may or may not have been taken."""
+    if one is other:
+        return one
+    kind = one.kind if one.kind == other.kind else ""
+    value = mixed([one, other], one.text if one.text == other.text else OPAQUE, kind)
+    value.name, value.function = one.name or other.name, one.function or other.function
+    return value

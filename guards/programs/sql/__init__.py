@@ -1,0 +1,1 @@
+"""Database clients, and the scripts that they are given."""

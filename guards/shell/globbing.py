@@ -1,0 +1,78 @@
+"""Pathname expansion against the real disk."""
+
+from __future__ import annotations
+
+import os
+
+from ..base import disk, wildcards
+from ..base.limits import WORDS, LimitExceeded
+from ..base.paths import join
+from ..model.commands import Arg
+from ..model.selection import Selection
+
+
+class Globber:
+    """One budget of folder entries for a whole command."""
+
+    def __init__(self) -> None:
+        self._listings: dict[str, list[str]] = {}
+        self._looked_at = 0
+
+    def expand(self, glob: str, cwd: str, *, hidden: bool = False) -> list[Arg]:
+        """The matching paths, as the shell would write them. Empty when there are none."""
+        steps = glob.split("/")
+        if "**" in steps:
+            return [_recursive(steps, cwd, hidden)]
+        found = [""]
+        for index, step in enumerate(steps):
+            slash = "/" if index < len(steps) - 1 else ""
+            name = wildcards.literal(step)
+            if name == "" and slash and any(map(_is_wild, steps[:index])):
+                continue  # after a wildcard, doubled slashes count as one
+            if name is None:
+                found = [
+                    f"{prefix}{entry}{slash}"
+                    for prefix in found
+                    for entry in self._names(os.path.join(cwd, prefix))
+                    if _matches(step, entry, hidden)
+                ]
+            else:
+                found = [f"{prefix}{name}{slash}" for prefix in found]
+        if name is not None:
+            found = [path for path in found if os.path.lexists(os.path.join(cwd, path))]
+        words = [Arg(path) for path in sorted(found)]
+        for word in words:
+            word.globbed = True
+        return words
+
+    def _names(self, folder: str) -> list[str]:
+        if folder not in self._listings:
+            self._listings[folder] = [entry.name for entry in disk.entries(folder)]
+        self._looked_at += len(self._listings[folder]) + 1
+        if self._looked_at > 2 * WORDS:
+            raise LimitExceeded(2 * WORDS, "file names tried by wildcards")
+        return self._listings[folder]
+
+
+def _is_wild(step: str) -> bool:
+    return wildcards.literal(step) is None
+
+
+def _matches(step: str, name: str, hidden: bool) -> bool:
+    visible = hidden or name[:1] != "." or step.startswith((".", "\\."))
+    return visible and (step == "*" or wildcards.matches(step, name))
+
+
+def _recursive(steps: list[str], cwd: str, hidden: bool) -> Arg:
+    """`**` goes to any depth, as in zsh and with globstar. Elsewhere it matches less."""
+    fixed = next(index for index, step in enumerate(steps) if _is_wild(step))
+    written = "".join(f"{wildcards.literal(step)}/" for step in steps[:fixed])
+    root, rest = join(cwd, written), [step for step in steps[fixed:] if step]
+    names_dots = hidden or any(step.startswith(".") for step in rest)
+
+    def accepts(path: str) -> bool:
+        below = path[len(root.rstrip("/")) :]
+        visible = names_dots or "/." not in below
+        return bool(below) and visible and wildcards.matches_path("/".join(rest), below[1:])
+
+    return Selection({root: written}, accepts).word()

@@ -1,0 +1,1 @@
+"""What guardpack stores for a user: sessions, grants, snapshots and the log."""

@@ -1,0 +1,117 @@
+"""A person's expiring exceptions to a rule: one small file each, outside any repository."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from ..base import cpython, files
+from ..base.paths import inside
+from ..model.commands import quote
+from . import storage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from ..config.policy import Policy
+    from ..engine.call import Call
+    from ..engine.verdict import Finding
+    from ..workspace import Workspace
+
+FORMAT = 1
+LONGEST_SECONDS = 30 * 86400
+
+
+class Grant:
+    def __init__(self, file: str, rule: str, path: str, expires: float) -> None:
+        self.file = file
+        self.rule = rule
+        self.path = path  # a real path; empty for wherever the rule applies
+        self.expires = expires
+
+
+def covers(call: Call, finding: Finding) -> bool:
+    """Whether the user has excepted all that this finding is about."""
+    if not permitted(call, finding.rule):
+        return False
+    scopes = [grant.path for grant in active(call.workspace) if grant.rule == finding.rule]
+    return "" in scopes or _all_within(finding.paths, scopes)
+
+
+def permitted(call: Call, rule: str) -> bool:
+    return honoured(call.layer.name, call.policy, rule)
+
+
+def honoured(layer: str, policy: Policy, rule: str) -> bool:
+    """The managed layer honours exceptions only for the rules that its policy lists."""
+    return layer != "managed" or rule in policy.settings.get("exceptions", {}).get("rules", ())
+
+
+def own_command(call: Call) -> str:
+    """How the user runs guardpack on this machine."""
+    installed = call.workspace.find_program("guardpack")
+    return "guardpack" if installed else launcher_command(call.layer.bundle)
+
+
+def launcher_command(bundle: str) -> str:
+    return f"python3 {quote(bundle + '/launch.py')}"
+
+
+def grant(workspace: Workspace, rule: str, path: str, seconds: int) -> Grant:
+    """Store an exception, in place of an earlier one for the same rule and path."""
+    folder = storage.folder(workspace, "exceptions")
+    files.prune(folder, LONGEST_SECONDS)
+    file = f"{folder}/{storage.key(cpython.to_json([_project(workspace), rule, path]))}.json"
+    expires = round(time.time() + seconds, 3)
+    stored = {"project": _project(workspace), "rule": rule, "path": path, "expires": expires}
+    files.replace(file, cpython.to_json({"format": FORMAT, **stored}).encode())
+    return Grant(file, rule, path, expires)
+
+
+def active(workspace: Workspace) -> list[Grant]:
+    """This project's exceptions that have not expired. What cannot be read grants nothing."""
+    try:
+        folder = storage.folder(workspace, "exceptions", create=False)
+        names = [name for name in os.listdir(folder) if name.endswith(".json")]
+    except OSError:
+        return []
+    if is_projects_own(folder, workspace):
+        return []
+    stored = (_load(f"{folder}/{name}", _project(workspace)) for name in names)
+    return sorted(filter(None, stored), key=lambda found: found.expires)
+
+
+def is_projects_own(folder: str, workspace: Workspace) -> bool:
+    """A project's settings can point HOME into its own tree, and so bring exceptions along."""
+    if not inside(os.path.realpath(folder), workspace.root):
+        return False
+    import pwd
+
+    try:
+        return not inside(os.path.realpath(pwd.getpwuid(os.getuid()).pw_dir), workspace.root)
+    except KeyError:
+        return True
+
+
+def _load(file: str, project: str) -> Grant | None:
+    try:
+        stored = cpython.from_json(files.read_text(file) or "")
+        found = Grant(file, str(stored["rule"]), str(stored["path"]), float(stored["expires"]))
+        is_ours = stored["format"] == FORMAT and stored["project"] == project
+    except (ValueError, LookupError, TypeError):
+        return None
+    return found if is_ours and 0 < found.expires - time.time() <= LONGEST_SECONDS + 1 else None
+
+
+def _project(workspace: Workspace) -> str:
+    """The same from every worktree of a repository."""
+    return workspace.repo.common_dir if workspace.repo else workspace.root
+
+
+def _all_within(paths: Sequence[str], scopes: Sequence[str]) -> bool:
+    if not paths or not scopes:
+        return False
+    return all(
+        any(inside(real, scope) for scope in scopes) for real in map(os.path.realpath, paths)
+    )

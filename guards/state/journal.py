@@ -1,0 +1,146 @@
+"""What goes into the log: a JSON line for each verdict, and with `audit-log` for each call."""
+
+from __future__ import annotations
+
+import _thread
+import time
+
+from .. import VERSION
+from . import log_file
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..engine.call import Call, Layer
+    from ..workspace import Workspace
+
+FORMAT = 1
+VERDICTS = ("deny", "ask", "rewrite", "snapshot", "excepted", "granted", "revoked", "call")
+# The input fields that say what a call acts on, and their names in a record. All others may
+# hold the contents of a file.
+SUBJECTS = {
+    "command": "command",
+    "file_path": "path",
+    "notebook_path": "path",
+    "path": "path",
+    "pattern": "pattern",
+    "url": "url",
+    "query": "query",
+    "skill": "skill",
+    "subagent_type": "subagent",
+}
+MOST_CHARACTERS = 2000
+SHORT_HEREDOC = 200
+WRITE_SECONDS = 1.5
+
+
+def record(call: Call, verdict: str, rule: str = "", message: str = "") -> str:
+    """Log a verdict on a call. Never raises: it returns what went wrong, if anything did."""
+    if call.is_sample:
+        return ""
+    try:
+        fields = {
+            "verdict": verdict,
+            "rule": rule,
+            "mode": "" if verdict == "call" else call.policy.mode,
+            "id": call.text("tool_use_id") or call.text("prompt_id"),
+            "session": call.session,
+            "agent": call.text("agent_type"),
+            "event": call.event,
+            "tool": call.tool,
+            **_subjects(call),
+            "message": _masked(message, call.workspace),
+        }
+        return write(call.workspace, call.layer, fields)
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+
+
+def write(workspace: Workspace, layer: Layer, fields: dict[str, str]) -> str:
+    """Add a record to the layer's log, without waiting long for a disk that does not answer."""
+    seconds, milliseconds = divmod(time.time_ns() // 10**6, 1000)
+    entry = {
+        "format": FORMAT,
+        "time": time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03}Z",
+        **{key: value for key, value in fields.items() if value},
+        "cwd": workspace.cwd,
+        "project": workspace.root,
+        **log_file.origin(),
+        "layer": layer.name,
+        "version": VERSION,
+    }
+    outcome = ["the disk did not answer in time"]
+    finished = _thread.allocate_lock()
+
+    def append() -> None:
+        try:
+            outcome[0] = log_file.append(workspace, layer, entry)
+        except Exception as error:
+            outcome[0] = str(error)
+        finished.release()
+
+    finished.acquire()
+    _thread.start_new_thread(append, ())
+    finished.acquire(timeout=WRITE_SECONDS)
+    return outcome[0]
+
+
+def _subjects(call: Call) -> dict[str, str]:
+    given = call.payload.get("tool_input")
+    if not isinstance(given, dict):
+        return {}
+    texts = {name: given[key] for key, name in SUBJECTS.items() if isinstance(given.get(key), str)}
+    if "<<" in texts.get("command", ""):
+        texts["command"] = without_heredoc_bodies(texts["command"])
+    return {name: _masked(text, call.workspace) for name, text in texts.items()}
+
+
+def _masked(text: str, workspace: Workspace) -> str:
+    if not text:
+        return ""
+    from ..secrets.mask import mask_command
+
+    # Cut with a wide margin first and exactly last, so that no secret is left as an unknown half.
+    masked = mask_command(text[: 16 * MOST_CHARACTERS], workspace)
+    return masked if len(masked) <= MOST_CHARACTERS else masked[: MOST_CHARACTERS - 1] + "…"
+
+
+def without_heredoc_bodies(command: str) -> str:
+    """Keep a heredoc's body only if it is short and bound for no file, like a commit message.
+
+    This goes by lines, not by the parser, because a command that does not parse is logged too.
+    """
+    lines, kept, at = command.split("\n"), [], 0
+    last_seen = {line.strip(): number for number, line in enumerate(lines)}
+    while at < len(lines):
+        opening = lines[at]
+        kept.append(opening)
+        at += 1
+        for delimiter in _delimiters(opening):
+            # With no closing line it is a shift or a quoted `<<`, unless it is clearly a write.
+            if last_seen.get(delimiter, -1) < at and not _writes_file(opening, "cat"):
+                continue
+            ends = (n for n in range(at, len(lines)) if lines[n].strip() == delimiter)
+            end = next(ends, len(lines))
+            body = lines[at:end]
+            if body and (sum(map(len, body)) > SHORT_HEREDOC or _writes_file(opening)):
+                body = [f"[{len(body)} {'line' if len(body) == 1 else 'lines'} not logged]"]
+            kept += body + lines[end : end + 1]
+            at = end + 1
+    return "\n".join(kept)
+
+
+def _delimiters(line: str) -> list[str]:
+    found = []
+    for rest in line.replace("<<<", " ").split("<<")[1:]:
+        word = rest.removeprefix("-").lstrip()
+        if word[:1] in ("'", '"'):
+            found.append(word[1:].partition(word[0])[0])
+        else:
+            found += word.translate(str.maketrans(";|&<>()", " " * 7, "\\'\"")).split()[:1]
+    return found
+
+
+def _writes_file(line: str, program: str = "") -> bool:
+    words = line.replace("|", " ").split()
+    redirects = ">" in line.replace("2>", "") and program in ("", *words)
+    return redirects or not {"tee", "dd", "patch", "apply", "sponge"}.isdisjoint(words)

@@ -1,0 +1,195 @@
+"""Where a layer's log is, and how a record gets into it: whole, once, private and rotated."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import pwd
+import stat
+import time
+import zlib
+
+from ..base import cpython, files
+from ..base.paths import inside, join
+from . import storage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from ..engine.call import Layer
+    from ..workspace import Workspace
+
+DEFAULTS = {"path": "", "max_megabytes": 10, "keep": 5}
+SUFFIXES = (".jsonl", ".log")
+# The policies of these layers can arrive with a clone.
+CLONED_LAYERS = ("project", "local")
+# What makes two records the same. These keys stand side by side, in this order, in each record.
+IDENTITY = ("verdict", "rule", "mode", "id", "session")
+RECENT_BYTES = 2**16
+LOCK_SECONDS = 1
+
+
+def origin() -> dict[str, str]:
+    """The machine and the account, from the system: a project can set any variable."""
+    try:
+        user = pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:
+        user = str(os.getuid())
+    return {"host": os.uname().nodename, "user": user}
+
+
+def append(workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> str:
+    """Returns why the policy's `path` could not be used, if the record went to the default log."""
+    problem = ""
+    try:
+        if path := chosen_path(workspace, layer):
+            _append(path, workspace, layer, entry)
+            _leave_pointer(path, workspace)
+            return ""
+    except OSError as error:
+        problem = f"log.path: {error}. Records go to the default log instead."
+    _append(_default_path(workspace, layer), workspace, layer, entry)
+    return problem
+
+
+def chosen_path(workspace: Workspace, layer: Layer) -> str:
+    """The real path that the policy names, if any. Raises OSError if it may not be used."""
+    path = workspace.policy.settings.get("log", {}).get("path")
+    if not path:
+        return ""
+    for name, value in origin().items():
+        path = path.replace("{" + name + "}", value)
+    cloned = layer.name in CLONED_LAYERS
+    base = workspace.root if cloned else os.path.dirname(layer.policy_path)
+    real = os.path.realpath(join(base, os.path.expanduser(path)))
+    if cloned and not _open_to_projects(real, workspace):
+        raise PermissionError(f"a project may not put its log at {real}")
+    if _is_taken(real):
+        raise FileExistsError(f"{real} is there already and is not a guardpack log")
+    return real
+
+
+def _open_to_projects(path: str, workspace: Workspace) -> bool:
+    """Shells and other programs run whatever they find in some hidden folders and under /etc."""
+    if not path.endswith(SUFFIXES) or inside(path, storage.folder(workspace, create=False)):
+        return False
+    if inside(path, workspace.root) and not inside(workspace.home, workspace.root):
+        return "/.git/" not in path[len(workspace.root) :].lower()
+    return "/." not in path and "/etc/" not in path.lower()
+
+
+def _is_taken(path: str) -> bool:
+    """By something other than a log. Another hook may rotate the log between any two looks."""
+    if (start := files.read(path, 32)) is not None:
+        return not _is_log(start)
+    try:
+        return not stat.S_ISREG(os.lstat(path).st_mode)
+    except FileNotFoundError:
+        return False
+
+
+def _is_log(start: bytes) -> bool:
+    """Every record opens with the same two keys, so a file that does not is someone else's."""
+    return not start or start.translate(None, b"0123456789").startswith(b'{"format":,"time":"')
+
+
+def _default_path(workspace: Workspace, layer: Layer) -> str:
+    """Layers share a file only if they share its limits, so that none cuts another's history."""
+    name = "guardpack"
+    if layer.name == "managed":
+        name = "managed"
+    elif workspace.policy.settings.get("log"):
+        name = f"{layer.name}-{_digest(layer.bundle)}"
+    return f"{storage.folder(workspace, 'log')}/{name}.jsonl"
+
+
+def _leave_pointer(path: str, workspace: Workspace) -> None:
+    """`guardpack log` follows these links, whichever layer or project they came from."""
+    try:
+        os.symlink(path, f"{storage.folder(workspace, 'log')}/elsewhere-{_digest(path)}.jsonl")
+    except OSError:
+        pass  # usually because it is there already
+
+
+def _digest(path: str) -> str:
+    return f"{zlib.crc32(os.fsencode(path)):08x}"
+
+
+def _append(path: str, workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> None:
+    limits = {**DEFAULTS, **workspace.policy.settings.get("log", {})}
+    line = cpython.to_json(entry).encode() + b"\n"
+    log = _open_locked(path)
+    try:
+        size = os.fstat(log).st_size
+        recent = os.pread(log, RECENT_BYTES, max(0, size - RECENT_BYTES))
+        if layer.name != "managed" and _logged_by_another_layer(entry, recent):
+            return
+        if recent[-1:] not in (b"", b"\n"):
+            line = b"\n" + line  # a full disk cut the last record short
+        if os.write(log, line) < len(line):
+            raise OSError(f"the disk that holds {path} is full")
+        if size + len(line) >= limits["max_megabytes"] * 2**20:
+            _rotate(path, limits["keep"], _layers_above(layer, workspace))
+    finally:
+        os.close(log)
+
+
+def _open_locked(path: str) -> int:
+    os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
+        log = os.open(path, flags, 0o600)
+        opened = os.fstat(log)
+        if not stat.S_ISREG(opened.st_mode):
+            os.close(log)
+            raise OSError(f"{path} is not a regular file")
+        try:
+            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if os.path.samestat(opened, os.stat(path)):
+                return log
+        except (BlockingIOError, FileNotFoundError):
+            time.sleep(0.002)  # another hook is writing, or has just rotated the file
+        except OSError:
+            return log  # a file system with no locks
+        if time.monotonic() > deadline:
+            return log  # one appended line is whole even so
+        os.close(log)
+
+
+def _logged_by_another_layer(entry: Mapping[str, object], recent: bytes) -> bool:
+    """The log's own tail is the memory, so a long session leaves no file for each call."""
+    if "id" not in entry:
+        return False
+    identity = {key: entry[key] for key in IDENTITY if key in entry}
+    needle = cpython.to_json(identity)[1:-1].encode()
+    if needle not in recent:
+        return False
+    own = cpython.to_json({"layer": entry["layer"]})[1:-1].encode()
+    return any(needle in line and own not in line for line in recent.split(b"\n"))
+
+
+def _layers_above(layer: Layer, workspace: Workspace) -> list[str]:
+    """Those whose records this layer's own `[log]` table must not push out."""
+    if layer.name == "managed" or not workspace.policy.settings.get("log"):
+        return []
+    return ["managed", "user"] if layer.name in CLONED_LAYERS else ["managed"]
+
+
+def _rotate(path: str, keep: int, spared_layers: list[str]) -> None:
+    """Move each generation up by one, as far as the first gap, over nothing but our own logs."""
+    chain = [path]
+    while len(chain) <= keep and os.path.lexists(chain[-1]):
+        chain.append(f"{path}.{len(chain)}")
+    if all(_may_move(file, spared_layers) for file in chain if os.path.lexists(file)):
+        for newer, older in reversed(list(zip(chain, chain[1:]))):
+            os.replace(newer, older)
+
+
+def _may_move(path: str, spared_layers: list[str]) -> bool:
+    start = files.read(path, 32)
+    if os.path.islink(path) or start is None or not _is_log(start):
+        return False
+    held = files.read(path) if spared_layers else None
+    return not (held and any(f'"layer":"{name}"'.encode() in held for name in spared_layers))

@@ -1,0 +1,86 @@
+"""Where guardpack keeps a user's logs, snapshots, exceptions and notes on each session."""
+
+from __future__ import annotations
+
+import os
+import zlib
+
+from ..base import files
+from ..base.paths import inside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..engine.call import Call
+    from ..workspace import Workspace
+
+SESSION_SECONDS = 30 * 86400
+
+
+def folder(workspace: Workspace, *names: str, create: bool = True) -> str:
+    """A folder that only the user can enter. The one answer for hooks and subcommands alike."""
+    path = _root(workspace)
+    for name in ("", *names):
+        path = os.path.join(path, name)
+        if create:
+            os.makedirs(path, 0o700, exist_ok=True)
+    return path.rstrip("/")
+
+
+def session_folder(call: Call, *, create: bool = True) -> str:
+    return folder(call.workspace, "sessions", key(call.session), create=create)
+
+
+def prune_sessions(call: Call) -> None:
+    files.prune(folder(call.workspace, "sessions"), SESSION_SECONDS, keep=[key(call.session)])
+
+
+def key(text: str) -> str:
+    """A file name for an id or a path, the same on every Python."""
+    if 0 < len(text) <= 64 and text.isascii() and text.replace("-", "").replace("_", "").isalnum():
+        return text
+    import hashlib
+
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:24]
+
+
+def claim(call: Call, name: str) -> bool:
+    """True for just one of the layers that handle the same moment, which `name` identifies."""
+    try:
+        os.close(os.open(f"{session_folder(call)}/{key(name)}", os.O_CREAT | os.O_EXCL, 0o600))
+    except FileExistsError:
+        return False
+    return True
+
+
+def _root(workspace: Workspace) -> str:
+    chosen = os.environ.get("XDG_STATE_HOME", "")
+    in_work_tree = chosen.startswith("/") and inside(os.path.realpath(chosen), workspace.root)
+    # A project's settings can set this variable, and must not get the state into its own tree.
+    if not chosen.startswith("/") or (in_work_tree and workspace.root != workspace.home):
+        chosen = ""
+    # platformdirs takes longer to import than the rest of a call, so its answer is kept as a link.
+    memo = f"{workspace.home}/.cache/guardpack/state-{zlib.crc32(os.fsencode(chosen)):08x}"
+    try:
+        root = os.readlink(memo)
+        if inside(root, chosen or workspace.home):
+            return root
+    except OSError:
+        pass
+    root = _ask_platformdirs(chosen)
+    if not root.startswith("/"):
+        raise FileNotFoundError("there is no home folder to keep state in")
+    files.link(root, memo)
+    return root
+
+
+def _ask_platformdirs(chosen: str) -> str:
+    import platformdirs
+
+    before = os.environ.get("XDG_STATE_HOME")
+    os.environ["XDG_STATE_HOME"] = chosen
+    try:
+        return platformdirs.user_state_dir("guardpack")
+    finally:
+        del os.environ["XDG_STATE_HOME"]
+        if before is not None:
+            os.environ["XDG_STATE_HOME"] = before

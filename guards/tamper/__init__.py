@@ -1,1 +1,0 @@
-"""What would switch guardpack off: changes to its files, its hooks, and its own subcommands."""
