@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guardpack.guards.base import files
+from guardpack.guards.base.text import one_line
 from guardpack.guards.cli.common import UserError
-from guardpack.guards.engine.verdict import one_line
 
 from .terminal import paint, short
 

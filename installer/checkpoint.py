@@ -7,8 +7,8 @@ import json
 import sys
 import time
 
+from guardpack.guards.base.text import one_line
 from guardpack.guards.cli.common import UserError, workspace
-from guardpack.guards.engine.verdict import one_line
 from guardpack.guards.hooks.checkpoint import store, wording
 
 
@@ -23,7 +23,7 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(checkpoint, indent=2))
         return 0
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(checkpoint["time"]))
-    text = wording.render(checkpoint, 100 * wording.CLIENT_LIMIT)
+    text = wording.render(checkpoint, 100 * store.LONGEST_TEXT)
     heading = f"Saved {when}, session {checkpoint['session']}"
     for line in f"{heading}\n\n{text}".replace("\r\n", "\n").split("\n"):
         print(one_line(line.expandtabs(4), sys.maxsize))

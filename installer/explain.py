@@ -9,10 +9,13 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from guardpack.guards.base.text import one_line
 from guardpack.guards.cli.common import UserError, workspace
-from guardpack.guards.engine.call import SAMPLE_SESSION, Call
-from guardpack.guards.engine.dispatch import dispatch
-from guardpack.guards.engine.verdict import WEAKEST_FIRST, one_line
+from guardpack.guards.clients import claude
+from guardpack.guards.clients.claude import SAMPLE_SESSION
+from guardpack.guards.engine.call import Call
+from guardpack.guards.engine.verdict import WEAKEST_FIRST
+from guardpack.guards.hooks import answer, make_call
 from guardpack.guards.model import effects
 from guardpack.guards.model.commands import EACH, readable
 from guardpack.guards.secrets.mask import mask
@@ -60,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
     defaults = handlers.wire(choices.default_recipes("project"))[EVENT]
     judges = installed or {locations[options.layer or "project"]: defaults}
     reports = [
-        _report(Call(EVENT, payload, location.runtime_layer()), recipes)
+        _report(make_call(claude, claude.parse(EVENT, payload), location.runtime_layer(), recipes))
         for location, recipes in judges.items()
     ]
     report = max(reports, key=lambda each: (STRICTNESS.index(each["verdict"]), len(each["rules"])))
@@ -77,11 +80,11 @@ def _installed_guards(location: layers.Location) -> list[str]:
         return []
 
 
-def _report(call: Call, recipes: list[str]) -> dict[str, Any]:
-    reply = dispatch(call, recipes)
+def _report(call: Call) -> dict[str, Any]:
+    reply = answer(call)
     verdicts = {finding.rule: call.policy.verdict(finding.rule) for finding in reply.findings}
     rules = sorted(verdicts, key=lambda rule: -WEAKEST_FIRST.index(verdicts[rule]))
-    rewritten = reply.updated_input and reply.updated_input["command"]
+    rewritten = reply.new_command
 
     def shown(text: str) -> str:
         return mask(readable(text), call.workspace)

@@ -8,11 +8,13 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+from guardpack.guards.base.text import one_line
 from guardpack.guards.cli.common import UserError, duration
+from guardpack.guards.clients import claude
 from guardpack.guards.config import freeze_schedule
 from guardpack.guards.config.freeze_clock import Time, Zone
 from guardpack.guards.engine.call import Call
-from guardpack.guards.engine.verdict import one_line
+from guardpack.guards.hooks import make_call
 from guardpack.guards.state import freeze
 from guardpack.guards.state.freeze import RECIPE
 
@@ -99,7 +101,7 @@ def _show_other_layers(location: Location) -> None:
 
 def _call(location: Location) -> Call:
     """As this layer's hook would see things now."""
-    return Call("UserPromptSubmit", {}, location.runtime_layer())
+    return make_call(claude, claude.parse("UserPromptSubmit", {}), location.runtime_layer())
 
 
 def _moment(when: str, timezone: str) -> str:

@@ -10,10 +10,12 @@ import shlex
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from guardpack.guards.clients.claude import Reply
+from guardpack.guards.clients import claude
 from guardpack.guards.config import recipe_files
 from guardpack.guards.engine.dispatch import is_guarding
-from guardpack.guards.runtime.main import ANSWERED, FINDS_PYTHON
+from guardpack.guards.model.reply import Reply
+from guardpack.guards.runtime.interpreter import FINDS_PYTHON
+from guardpack.guards.runtime.main import ANSWERED
 
 from .layers import MANAGED_FOLDERS, Location
 
@@ -80,9 +82,9 @@ def recipes_in(wiring: Wiring) -> list[str]:
 def wire(recipes: Iterable[str]) -> Wiring:
     chosen = set(recipes)
     wiring: Wiring = {}
-    for name, recipe in recipe_files.load().items():
-        for hook in recipe["hooks"] if name in chosen else ():
-            wiring.setdefault(hook["event"], []).append(name)
+    for name in recipe_files.load():
+        for event in _declared(name) if name in chosen else ():
+            wiring.setdefault(event, []).append(name)
     return wiring
 
 
@@ -96,10 +98,10 @@ def groups(location: Location, wiring: Wiring, python: str) -> Groups:
 
 
 def _event_groups(event: str, recipes: list[str], stored: str) -> list[dict[str, Any]]:
-    hooks = [_declared(name, event) for name in recipes]
+    hooks = [hook for name in recipes for hook in _declared(name).get(event, [{}])]
     entry: dict[str, Any] = {"type": "command", "command": stored}
     entry["timeout"] = max(hook.get("timeout", DEFAULT_TIMEOUT) for hook in hooks)
-    if is_guarding(event, recipes):
+    if is_guarding(claude.EVENTS.get(event, event), recipes):
         entry["onFailure"] = "block"
     if not all(hook.get("matchers") for hook in hooks):
         return [{"hooks": [entry]}]
@@ -110,9 +112,13 @@ def _event_groups(event: str, recipes: list[str], stored: str) -> list[dict[str,
     return [{"matcher": "|".join(kind), "hooks": [entry]} for kind in (plain, patterns) if kind]
 
 
-def _declared(recipe: str, event: str) -> dict[str, Any]:
-    hooks = recipe_files.load().get(recipe, {}).get("hooks", [])
-    return next((hook for hook in hooks if hook["event"] == event), {})
+def _declared(recipe: str) -> dict[str, list[dict[str, Any]]]:
+    """Return the recipe's hooks by the client's events, each with the client's matchers."""
+    declared: dict[str, list[dict[str, Any]]] = {}
+    for hook in recipe_files.hooks(recipe):
+        for event, matchers in claude.wire(hook).items():
+            declared.setdefault(event, []).append({**hook, "matchers": matchers})
+    return declared
 
 
 def command(location: Location, event: str, recipes: list[str], python: str) -> str:
@@ -146,7 +152,7 @@ def _fallback(layer: str, event: str, recipes: list[str]) -> str:
     """The answer when the runtime gives none. `echo` needs it free of `'` and backslashes."""
     reply = Reply()
     cause = f"guardpack: the {layer} {CANNOT_RUN}"
-    if is_guarding(event, recipes):
+    if is_guarding(claude.EVENTS.get(event, event), recipes):
         cure = {
             "managed": "ask your administrator to run",
             "project": "install Python, restore .claude/guardpack from git, or run",
@@ -158,4 +164,4 @@ def _fallback(layer: str, event: str, recipes: list[str]) -> str:
         )
     else:
         reply.messages.append(f"{cause}: Python 3.9+ is missing or the bundle is damaged.")
-    return reply.render(event)
+    return claude.render(reply, claude.parse(event, {}))

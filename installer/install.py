@@ -12,7 +12,7 @@ from pathlib import Path
 from guardpack.guards import VERSION
 from guardpack.guards.base import files
 from guardpack.guards.cli.common import UserError
-from guardpack.guards.config import policy_file
+from guardpack.guards.hooks import parse_policy
 
 from . import checklist, choices, handlers, interpreters, plan, samples, terminal
 from .changes import PUBLIC_FILE, PUBLIC_FOLDER, locked
@@ -110,7 +110,7 @@ def _check_python(location: Location, python: str | None) -> None:
 def _check_policy(location: Location, path: Path, given: bytes | None) -> None:
     """A policy that goes out to other people must be valid. One's own only earns a warning."""
     data = files.read(str(path)) or b"" if given is None else given
-    problems = [f"{short(path)}: {problem}" for problem in policy_file.parse(data)[1]]
+    problems = [f"{short(path)}: {problem}" for problem in parse_policy(data)[1]]
     if problems and location.layer in ("managed", "plugin"):
         raise UserError("\n".join(["the policy is not valid, so nothing was changed.", *problems]))
     for problem in problems:
@@ -192,7 +192,7 @@ def _self_check(location: Location, settings: SettingsFile, python: str) -> None
 
 
 def _print_next_steps(location: Location, settings: SettingsFile) -> None:
-    policy = policy_file.parse(location.policy.read_bytes())[0]
+    policy = parse_policy(location.policy.read_bytes())[0]
     print(f"\nPolicy: {short(location.policy)}")
     if policy.get("mode") == "monitor":
         print("It is in monitor mode: calls are logged, and none is stopped.")

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from guardpack.guards.config import locations
+from guardpack.guards.config.locations import Layer
 from guardpack.guards.config.policy import Policy
-from guardpack.guards.engine.call import Layer
 from guardpack.guards.workspace import Workspace
 
 LAYERS = {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guardpack.guards import VERSION
 from guardpack.guards.cli.common import UserError
 from guardpack.guards.config import recipe_files
-from guardpack.guards.runtime.main import base_interpreter
+from guardpack.guards.runtime.interpreter import base_interpreter
 
 from . import bundle, git_files, handlers, interpreters, plugin, policy_template
 from .changes import Changes

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from guardpack.guards.config import recipe_files
-from guardpack.guards.state import log_file
+from guardpack.guards.config.policy import LOG_DEFAULTS
 
 from .terminal import fill
 
@@ -53,7 +53,7 @@ _OWN_RULE = """
 
 
 def render(layer: str) -> bytes:
-    parts = [_INTRODUCTION.format(layer=layer, **log_file.DEFAULTS)]
+    parts = [_INTRODUCTION.format(layer=layer, **LOG_DEFAULTS)]
     parts += [_EXCEPTIONS] if layer == "managed" else []
     for name, recipe in recipe_files.load().items():
         if recipe.get("options"):

@@ -11,9 +11,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from guardpack.guards.clients.claude import GUARD_EVENTS
-from guardpack.guards.engine.call import SAMPLE_SESSION, Call
-from guardpack.guards.engine.verdict import Finding, one_line
+from guardpack.guards.base.text import one_line
+from guardpack.guards.clients import claude
+from guardpack.guards.clients.claude import SAMPLE_SESSION
+from guardpack.guards.engine.call import Call
+from guardpack.guards.hooks import make_call
+from guardpack.guards.model.reply import Finding
+from guardpack.guards.model.request import BEFORE_TOOL
 from guardpack.guards.state import grants
 
 from .handlers import CANNOT_RUN, Handler
@@ -115,7 +119,9 @@ def _fire(location: Location, handler: Handler, payload: dict[str, Any], rule: s
     except subprocess.TimeoutExpired:
         verdict, reason = "failed", f"no answer in {TIMEOUT_SECONDS} seconds"
     seconds = time.perf_counter() - start
-    call = Call(handler.event, {**payload, "cwd": project}, location.runtime_layer())
+    call = make_call(
+        claude, claude.parse(handler.event, {**payload, "cwd": project}), location.runtime_layer()
+    )
     label = payload["tool_input"]["command"] if handler.event == "PreToolUse" else handler.event
     expected = _expected(call, rule, verdict, reason)
     return Result(handler.event, label, expected, verdict, one_line(reason, 600), seconds)
@@ -142,7 +148,7 @@ def _expected(call: Call, rule: str, verdict: str, reason: str) -> str:
     """What the layer's policy, and the user's exceptions, make of a sample."""
     policy = call.policy
     if verdict in ("ask", "deny") and any(f"[{own['id']}]" in reason for own in policy.own_rules):
-        return verdict if call.event in GUARD_EVENTS else "pass"
+        return verdict if call.request.event == BEFORE_TOOL else "pass"
     if not rule or policy.mode == "monitor" or policy.verdict(rule) == "off":
         return "pass"
     may_be_exempt = rule == "secret-show" and policy.options("secret-files")["exempt"]

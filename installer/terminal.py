@@ -7,7 +7,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from guardpack.guards.engine.verdict import one_line
+from guardpack.guards.base.text import one_line
 
 WIDTH = 79
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}

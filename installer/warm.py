@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 
-from guardpack.guards.runtime.main import base_interpreter
+from guardpack.guards.runtime.interpreter import base_interpreter
 
 from . import bundle, plan
 from .changes import PUBLIC_FOLDER

@@ -8,12 +8,14 @@ import sys
 import time
 from pathlib import Path
 
+from ..base.text import one_line
+from ..clients import claude
 from ..config import locations
 from ..config.catalog import PACKED_RULES
+from ..config.locations import Layer
 from ..config.policy import Policy, built_in_rule
 from ..config.policy_file import unknown_rule
-from ..engine.call import Layer
-from ..engine.verdict import one_line
+from ..hooks import load_policy
 from ..state import grants, journal, storage
 from ..workspace import Workspace
 from .common import UserError, describe_duration, duration, workspace
@@ -35,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     here = workspace()
     paths = [os.path.realpath(here.absolute(path)) for path in options.path]
-    policies = {layer: Policy.load(layer) for layer in _layers(here, options.bundle)}
+    policies = {layer: load_policy(layer) for layer in _layers(here, options.bundle)}
     if not options.list and not options.revoke:
         _grant(options, here, paths, policies)
         return 0
@@ -94,7 +96,7 @@ def _check_rule(name: str | None, policies: dict[Layer, Policy], *, has_paths: b
 
 def _check_grantor(here: Workspace) -> None:
     # `protect-settings` refuses the command. This also holds without it, and inside a script.
-    if os.environ.get("CLAUDECODE") and not os.isatty(0):
+    if claude.is_agents_shell():
         raise UserError("only a person can grant an exception. Run this in your own terminal.")
     if grants.is_projects_own(storage.folder(here, create=False), here):
         raise UserError(f"exceptions would be stored inside {here.root}. Run this in a project.")

@@ -11,9 +11,10 @@ from collections.abc import Mapping, Sequence
 
 from .. import VERSION
 from ..base.limits import Unchecked
+from ..base.text import one_line
+from ..clients import claude
 from ..config import locations
 from ..config.policy import Policy
-from ..engine.verdict import one_line
 from ..workspace import Workspace
 
 UNIT_SECONDS = {"w": 7 * 86400, "d": 86400, "h": 3600, "m": 60, "s": 1}
@@ -37,7 +38,7 @@ def run_subcommand(
     bundle: str = "",
 ) -> int:
     """Run the subcommand that `argv` names. Only that one's module is imported."""
-    parser = argparse.ArgumentParser(prog=prog, description="Guardrail hooks for Claude Code.")
+    parser = argparse.ArgumentParser(prog=prog, description=f"Guardrail hooks for {claude.NAME}.")
     parser.add_argument("--version", action="version", version=f"guardpack {VERSION}")
     choices = parser.add_subparsers(title="commands", metavar="COMMAND", prog=prog)
     for name, (module_name, summary) in subcommands.items():

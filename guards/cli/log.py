@@ -15,9 +15,9 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.text import one_line
 from ..config.catalog import PACKED_RULES
 from ..config.policy_file import suggestion
-from ..engine.verdict import one_line
 from ..state import journal, log_file, storage
 from .common import UserError, duration, workspace
 
@@ -55,7 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--rule", action="append", help="a rule's id; may be repeated")
     add("--mode", choices=("enforce", "monitor"), help="only what was logged in this mode")
-    add("--session", metavar="ID", help="a Claude session's id, or the start of it")
+    add("--session", metavar="ID", help="a session's id, or the start of it")
     add("--here", action="store_true", help="only the project that you are in")
     add("-n", "--last", type=int, metavar="N", help="only the last N records")
     add("--summary", action="store_true", help="count the records by rule")
@@ -190,7 +190,7 @@ def _lines(records: Iterable[Record], as_json: bool) -> Iterator[str]:
         if as_json:
             yield json.dumps(record.fields)
             continue
-        subjects = map(record.text, dict.fromkeys(journal.SUBJECTS.values()))
+        subjects = map(record.text, dict.fromkeys(journal.SUBJECTS))
         parts = [record.text("rule"), record.text("tool"), *subjects]
         line = f"{record.time:%Y-%m-%d %H:%M:%S}  {record.outcome:<7}  " + "  ".join(
             filter(None, parts)

@@ -9,8 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ..engine.verdict import listing, one_line
-from ..model.commands import quote
+from ..base.text import listing, one_line, quote
 from ..state import snapshots
 from ..workspace import Workspace
 from .common import UserError, workspace

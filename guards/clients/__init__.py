@@ -1,1 +1,38 @@
-"""One agent's payloads, answers and settings. No other package knows an agent's names."""
+"""Each agent's payloads, answers and settings. No other package knows an agent's names."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any, Protocol
+
+    from ..model.reply import Reply
+    from ..model.request import Request
+    from .claude_settings import Settings
+    from .claude_transcript import History
+
+    class Client(Protocol):
+        """What the module for one agent provides."""
+
+        NAME: str
+        PROGRAM: str  # its command
+        CONTEXT_LIMIT: int  # the most text that one reply can give the model
+
+        def parse(self, event_name: str, payload: Mapping[str, Any]) -> Request:
+            """Translate a payload. A fault in a tool's input is the request's `fault`."""
+
+        def render(self, reply: Reply, request: Request) -> str:
+            """Return what the hook prints."""
+
+        def wire(self, hook: Mapping[str, Any]) -> dict[str, list[str]]:
+            """Return the client's events for a recipe's `[[hooks]]` entry, with their matchers."""
+
+        def settings(self, text: str) -> Settings:
+            """Read the text of one of the client's settings files."""
+
+        def switches_hooks_off(self, words: Sequence[str], *, everything: bool) -> bool:
+            """Whether the client's command does so, with these operands and maybe `--all`."""
+
+        def history(self, transcript: str, most_requests: int) -> History:
+            """Read what a session has asked for and done."""

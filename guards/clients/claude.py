@@ -1,68 +1,232 @@
-"""The client's JSON, in and out."""
+"""Claude Code: its payloads as requests, and replies as its JSON."""
 
 from __future__ import annotations
 
-from ..base.cpython import from_json, to_json
-from ..base.limits import PAYLOAD_BYTES, LimitExceeded, Unchecked
+import os
+
+from ..base.cpython import to_json
+from ..base.limits import Unchecked
+from ..model.request import (
+    AFTER_TOOL,
+    BEFORE_COMPACTION,
+    BEFORE_TOOL,
+    EDIT,
+    MCP,
+    NOTIFICATION,
+    OTHER,
+    PROMPT,
+    READ,
+    SEARCH,
+    SESSION_START,
+    SHELL,
+    STOP,
+    Request,
+    TextEdit,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, BinaryIO
+    from collections.abc import Mapping, Sequence
+    from typing import Any
 
-    from ..engine.verdict import Finding
+    from ..model.reply import Reply
+    from .claude_settings import Settings
+    from .claude_transcript import History
 
-# The events at which a guard decides. A failure at any other event must let the work go on.
-GUARD_EVENTS = ("PreToolUse", "PreSkillShellCommand")
-SHELL_TOOLS = ("Bash", "Monitor")
-EDIT_TOOLS = ("Edit", "Write", "NotebookEdit")
+NAME, PROGRAM = "Claude Code", "claude"
+CONTEXT_LIMIT = 10_000  # past this, the model is shown only a preview
+# The session of the calls that `install`, `doctor` and `explain` make up.
+SAMPLE_SESSION = "guardpack-sample"
+# A skill's inline shell has an event of its own, which can block but not rewrite.
+SKILL_EVENT = "PreSkillShellCommand"
+EVENTS = {
+    "PreToolUse": BEFORE_TOOL,
+    SKILL_EVENT: BEFORE_TOOL,
+    "PostToolUse": AFTER_TOOL,
+    "UserPromptSubmit": PROMPT,
+    "Stop": STOP,
+    "SessionStart": SESSION_START,
+    "PreCompact": BEFORE_COMPACTION,
+    "Notification": NOTIFICATION,
+}
+MATCHERS = {
+    SHELL: ("Bash", "PowerShell", "Monitor"),
+    READ: ("Read",),
+    EDIT: ("Edit", "Write", "NotebookEdit"),
+    SEARCH: ("Grep",),
+    MCP: ("mcp__.*",),
+}
+TOOLS = {name: kind for kind, names in MATCHERS.items() for name in names}
+# The input fields that say what a call acts on, and their names in the log. All others may hold
+# the contents of a file.
+SUBJECTS = {
+    "command": "command",
+    "file_path": "path",
+    "notebook_path": "path",
+    "path": "path",
+    "pattern": "pattern",
+    "url": "url",
+    "query": "query",
+    "skill": "skill",
+    "subagent_type": "subagent",
+}
 
 
-def read_payload(stream: BinaryIO) -> dict[str, Any]:
-    data = stream.read(PAYLOAD_BYTES + 1)
-    if len(data) > PAYLOAD_BYTES:
-        raise LimitExceeded(PAYLOAD_BYTES, "bytes of input")
-    text = data.decode("utf-8", "surrogateescape")
-    del data
+def parse(event_name: str, payload: Mapping[str, Any]) -> Request:
+    def text(key: str) -> str:
+        value = payload.get(key)
+        return value if isinstance(value, str) else ""
+
+    event = EVENTS.get(event_name, event_name)
+    tool = _tool_fields(text("tool_name"), payload) if event in (BEFORE_TOOL, AFTER_TOOL) else {}
+    if event == AFTER_TOOL:
+        tool.pop("fault", None)  # the result must be masked, whatever the input was
+    return Request(
+        event=event,
+        event_name=event_name,
+        cwd=text("cwd"),
+        start_folder=os.environ.get("CLAUDE_PROJECT_DIR", ""),
+        session=text("session_id"),
+        moment=text("tool_use_id") or text("prompt_id"),
+        subagent=text("agent_type"),
+        is_subagent=bool(text("agent_id")),
+        transcript=text("transcript_path"),
+        dry_run=text("session_id") == SAMPLE_SESSION,
+        tool_name=text("tool_name"),
+        can_rewrite=event_name != SKILL_EVENT,
+        prompt=text("prompt"),
+        is_typed=not text("prompt").lstrip().startswith("<task-notification>"),
+        start=text("source"),
+        is_repeat=bool(payload.get("stop_hook_active")),
+        is_waiting=bool(payload.get("background_tasks")),
+        is_planning=text("permission_mode") == "plan",
+        notice_kind=text("notification_type"),
+        notice=text("message"),
+        **tool,
+    )
+
+
+def _tool_fields(name: str, payload: Mapping[str, Any]) -> dict[str, Any]:
+    given, result = payload.get("tool_input"), payload.get("tool_response")
+    tool = MCP if name.startswith("mcp__") else TOOLS.get(name, OTHER)
+    fields = {"tool": tool, "result": result}
     try:
-        payload = from_json(text)
-    except ValueError:
-        raise Unchecked("the hook's input is not valid JSON") from None
-    if not isinstance(payload, dict):
-        raise Unchecked("the hook's input is not a JSON object")
-    return payload
+        if not name or not isinstance(given, dict):
+            raise Unchecked("the hook's input lacks `tool_name` or `tool_input`")
+        subjects = {SUBJECTS[k]: v for k, v in given.items() if k in SUBJECTS and type(v) is str}
+        fields.update(arguments=given, subjects=subjects)
+        fields.update(_known_input(name, given))
+    except Unchecked as fault:
+        fields.update(fault=fault)
+    return {**fields, **_known_result(name, result if isinstance(result, dict) else {})}
 
 
-class Reply:
-    """What the recipes of one handler have to say. An untouched reply prints nothing."""
+def _known_input(name: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    def required(key: str) -> str:
+        value = given.get(key)
+        if not isinstance(value, str):
+            raise Unchecked(f"the {name} call has no text in `{key}`")
+        return value
 
-    def __init__(self) -> None:
-        self.findings: list[Finding] = []  # settled into `decision` and `reason` by the policy
-        self.decision = ""  # "deny" or "ask"; at a prompt or a stop, either one blocks
-        self.reason = ""
-        self.context: list[str] = []  # for the model
-        self.messages: list[str] = []  # for the user
-        self.updated_input: dict[str, Any] | None = None
-        self.updated_output: object = None
-        self.terminal_sequence = ""
-        self.has_crashed = False
+    tool = TOOLS.get(name)
+    if tool == SHELL:
+        shell = "powershell" if name == "PowerShell" else "bash"
+        return {"command": required("command"), "shell": shell}
+    if tool == SEARCH and given.get("output_mode") == "content":
+        return {"search": _as_rg(required("pattern"), given), "path": str(given.get("path") or ".")}
+    if tool in (READ, EDIT):
+        path = required("notebook_path" if name == "NotebookEdit" else "file_path")
+        return {"path": path, "edit": _edit(name, given) if tool == EDIT else None}
+    return {}
 
-    def render(self, event: str) -> str:
-        answer: dict[str, object] = {}
-        specific: dict[str, object] = {}
-        if self.decision and event == "PreToolUse":
-            specific.update(permissionDecision=self.decision, permissionDecisionReason=self.reason)
-        elif self.decision:
-            answer.update(decision="block", reason=self.reason)
-        if self.updated_input is not None:
-            specific["updatedInput"] = self.updated_input
-        if self.updated_output is not None:
-            specific["updatedToolOutput"] = self.updated_output
-        if self.context:
-            specific["additionalContext"] = "\n".join(self.context)
-        if specific:
-            answer["hookSpecificOutput"] = {"hookEventName": event, **specific}
-        if self.messages:
-            answer["systemMessage"] = "\n".join(self.messages)
-        if self.terminal_sequence:
-            answer["terminalSequence"] = self.terminal_sequence
-        return to_json(answer) if answer else ""
+
+def _edit(name: str, given: Mapping[str, Any]) -> TextEdit:
+    def text(key: str) -> str:
+        return str(given.get(key) or "")
+
+    if name == "Edit":
+        replaces_all = bool(given.get("replace_all"))
+        return TextEdit(text("new_string"), text("old_string"), replaces_all=replaces_all)
+    return (
+        TextEdit(text("content")) if name == "Write" else TextEdit(text("new_source"), is_cell=True)
+    )
+
+
+def _as_rg(pattern: str, given: Mapping[str, Any]) -> list[str]:
+    args = ["--hidden", "-e", pattern]
+    if given.get("-i"):
+        args.append("-i")
+    for glob in str(given.get("glob") or "").split():
+        args += [f"--glob={each}" for each in ([glob] if "{" in glob else glob.split(","))]
+    if given.get("type"):
+        args.append(f"--type={given['type']}")
+    if any(given.get(key) for key in ("-A", "-B", "-C", "context", "multiline")):
+        args += ["-C", "1"]
+    return args
+
+
+def _known_result(name: str, result: Mapping[str, Any]) -> dict[str, Any]:
+    original = result.get("originalFile", result.get("original_file"))
+    if not isinstance(original, str):
+        original = "" if name == "Write" and result.get("type") != "update" else None
+    diff = result.get("bashEditDiff")
+    changed = diff.get("changedFiles") if isinstance(diff, dict) else None
+    return {"original": original, "changed_files": changed or ()}
+
+
+def render(reply: Reply, request: Request) -> str:
+    answer: dict[str, object] = {}
+    specific: dict[str, object] = {}
+    if reply.decision and request.event_name == "PreToolUse":
+        specific.update(permissionDecision=reply.decision, permissionDecisionReason=reply.reason)
+    elif reply.decision:
+        answer.update(decision="block", reason=reply.reason)
+    if reply.new_command is not None:
+        specific["updatedInput"] = {**request.arguments, "command": reply.new_command}
+    if reply.new_result is not None:
+        specific["updatedToolOutput"] = reply.new_result
+    if reply.context:
+        specific["additionalContext"] = "\n".join(reply.context)
+    if specific:
+        answer["hookSpecificOutput"] = {"hookEventName": request.event_name, **specific}
+    if reply.messages:
+        answer["systemMessage"] = "\n".join(reply.messages)
+    if reply.terminal_sequence:
+        answer["terminalSequence"] = reply.terminal_sequence
+    return to_json(answer) if answer else ""
+
+
+def wire(hook: Mapping[str, Any]) -> dict[str, list[str]]:
+    tools = hook.get("tools", [])
+    name = next(name for name, event in EVENTS.items() if event == hook["event"])
+    wiring = {
+        name: [matcher for tool in tools for matcher in MATCHERS[tool]] + hook.get("starts", [])
+    }
+    if hook["event"] == BEFORE_TOOL and (SHELL in tools or not tools):
+        wiring[SKILL_EVENT] = []
+    return wiring
+
+
+def settings(text: str) -> Settings:
+    from .claude_settings import Settings
+
+    return Settings(text)
+
+
+def history(transcript: str, most_requests: int) -> History:
+    from .claude_transcript import History
+
+    return History(transcript, most_requests)
+
+
+def switches_hooks_off(words: Sequence[str], *, everything: bool) -> bool:
+    words = list(words)
+    takes_away = any(word in ("uninstall", "remove", "rm", "disable") for word in words)
+    if words[:1] in (["plugin"], ["plugins"]) and takes_away:
+        return everything or any("guardpack" in word for word in words)
+    return words[:2] == ["config", "set"] and "disableAllHooks" in words and "false" not in words
+
+
+def is_agents_shell() -> bool:
+    """Whether this process was started by one of the agent's shell commands."""
+    return bool(os.environ.get("CLAUDECODE")) and not os.isatty(0)

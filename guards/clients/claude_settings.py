@@ -1,7 +1,8 @@
-"""What Claude Code accepts in a settings file, as observed on the real client."""
+"""Claude Code's settings files: what it accepts, and what would switch guardpack's hooks off."""
 
 from __future__ import annotations
 
+from ..base.cpython import from_json
 from ..config.policy_file import TYPE_NAMES
 
 TYPE_CHECKING = False
@@ -44,6 +45,62 @@ PERMISSION_MODES = (
     "dontAsk",
     "bypassPermissions",
 )
+# The stored hook command finds its code by these, or the client skips hooks for them.
+HOOK_VARIABLES = ("HOME", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+
+
+class Settings:
+    SWITCHES = ("disableAllHooks", "allowManagedHooksOnly")
+
+    def __init__(self, text: str) -> None:
+        try:
+            parsed = from_json(text.removeprefix("\ufeff"))
+        except ValueError:
+            parsed = None
+        self._is_valid = isinstance(parsed, dict)
+        self._values: dict[str, Any] = parsed if self._is_valid else {}
+        self.own_hooks = {
+            repr((event, group.get("matcher") or "", sorted(handler.items())))
+            for event, groups in self._table("hooks").items()
+            if isinstance(groups, list)
+            for group in groups
+            if isinstance(group, dict) and isinstance(group.get("hooks"), list)
+            for handler in group["hooks"]
+            if isinstance(handler, dict) and _is_ours(str(handler.get("command")))
+        }
+
+    def harm_from(self, new: Settings) -> str:
+        """Return what the change to `new` would do to guardpack, to follow "would", or nothing."""
+        if not new._is_valid:
+            return (
+                "leave no valid JSON, and so none of guardpack's hooks," if self.own_hooks else ""
+            )
+        for key in self.SWITCHES:
+            if new._values.get(key) and not self._values.get(key):
+                return f"set `{key}`"
+        if new.own_hooks != self.own_hooks:
+            return "remove or alter guardpack's hooks"
+        problem = fatal_problem(new._values) if self.own_hooks else None
+        if problem and not fatal_problem(self._values):
+            return f"make the client drop all hooks ({problem})"
+        for name, value in new._table("env").items():
+            if name in HOOK_VARIABLES and value != self._table("env").get(name):
+                return f"set {name} for every hook"
+        return "switch off the guardpack plugin" if self._loses_plugin(new) else ""
+
+    def _loses_plugin(self, new: Settings) -> bool:
+        before, after = self._table("enabledPlugins"), new._table("enabledPlugins")
+        # One that is not listed here may be on in another layer.
+        may_be_on = [name for name in before | after if before.get(name, True)]
+        return any("guardpack" in name and not after.get(name) for name in may_be_on)
+
+    def _table(self, key: str) -> dict[str, Any]:
+        value = self._values.get(key)
+        return value if isinstance(value, dict) else {}
+
+
+def _is_ours(command: str) -> bool:
+    return "/launch.py" in command and "guardpack" in command
 
 
 def fatal_problem(settings: dict[str, Any]) -> str:

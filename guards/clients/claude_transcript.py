@@ -6,7 +6,8 @@ import os
 
 from ..base import cpython
 from ..base.paths import join
-from ..hooks.checkpoint.wording import shortened
+from ..base.text import shortened
+from ..model.request import EDIT
 from . import claude
 
 TYPE_CHECKING = False
@@ -18,7 +19,8 @@ LONGEST_ROW = 8 * 2**20
 # Far more than is ever shown, so that a secret is masked before the cut that counts.
 LONGEST_TEXT = 40_000
 MOST_PENDING = 200
-WATCHED_TOOLS = (*claude.EDIT_TOOLS, "Bash", "TaskCreate", "TaskUpdate", "TodoWrite")
+EDIT_TOOLS = claude.MATCHERS[EDIT]
+WATCHED_TOOLS = (*EDIT_TOOLS, "Bash", "TaskCreate", "TaskUpdate", "TodoWrite")
 FAILURES = ("Exit code", "Command timed out")
 # Text that the client puts in the user's turn.
 NOT_TYPED = (
@@ -33,7 +35,7 @@ NOT_TYPED = (
 
 
 class History:
-    def __init__(self, most_requests: int) -> None:
+    def __init__(self, transcript: str, most_requests: int) -> None:
         self.first = ""
         self.later: list[str] = []  # the latest requests after the first, oldest first
         self.edited: dict[str, None] = {}  # absolute paths, the latest edit last
@@ -41,9 +43,7 @@ class History:
         self.failure: dict[str, Any] = {}
         self._most_requests = most_requests
         self._pending: dict[str, tuple[str, dict[str, Any], str]] = {}
-
-    def read(self, path: str) -> None:
-        for line in _lines(path):
+        for line in _lines(transcript):
             if b'"user"' in line or b'"tool_use"' in line or b'"queued_command"' in line:
                 try:
                     self._row(cpython.from_json(line.decode("utf-8-sig", "replace")))
@@ -77,7 +77,7 @@ class History:
 
     def _called(self, block: dict[str, Any], cwd: str) -> None:
         given = block["input"]
-        if block["name"] in claude.EDIT_TOOLS:
+        if block["name"] in EDIT_TOOLS:
             given = {"path": given.get("file_path") or given["notebook_path"]}
         self._pending[block["id"]] = (block["name"], given, cwd)
         if len(self._pending) > MOST_PENDING:
@@ -89,7 +89,7 @@ class History:
             self._ran(given["command"], result, details)
         elif result.get("is_error"):
             return
-        elif name in claude.EDIT_TOOLS:
+        elif name in EDIT_TOOLS:
             self._edit(join(cwd, os.path.expanduser(given["path"])))
         elif name == "TaskCreate":
             self.tasks[str(details["task"]["id"])] = _task(given["subject"], "pending")

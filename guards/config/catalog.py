@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["DEFAULTS", "GUARDS", "PACKED_DATA", "PACKED_RULES"]
+__all__ = ["DEFAULTS", "GUARDS", "HOOKS", "PACKED_DATA", "PACKED_RULES", "PLAIN_PATTERN_RECIPES"]
 
 DEFAULTS: dict[str, dict[str, Any]] = {
     name: {key: option["default"] for key, option in recipe.get("options", {}).items()}
@@ -18,6 +18,20 @@ DEFAULTS: dict[str, dict[str, Any]] = {
 }
 # The recipes that can stop a call.
 GUARDS: list[str] = [name for name, recipe in recipe_files.load().items() if recipe.get("rules")]
+# For each recipe and event, the kinds of tool or session start that it handles. None listed is all.
+HOOKS: dict[str, dict[str, list[str]]] = {
+    name: {
+        hook["event"]: hook.get("tools") or hook.get("starts", [])
+        for hook in recipe.get("hooks", [])
+    }
+    for name, recipe in recipe_files.load().items()
+}
+# The recipes whose pattern rules stop a command whenever they fit it.
+PLAIN_PATTERN_RECIPES: list[str] = [
+    name
+    for name, recipe in recipe_files.load().items()
+    if recipe_files.has_patterns(recipe) and not recipe.get("conditional_patterns")
+]
 # Packed, so that a call unpacks only the entries that it looks at.
 PACKED_DATA: dict[str, bytes] = {
     name: marshal.dumps(recipe.get("data", {})) for name, recipe in recipe_files.load().items()

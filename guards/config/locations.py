@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ..workspace import Workspace
     from ..workspace.repo import Repo
 
+FOLDER = ".claude"  # of the project and local layers
 MANAGED_FOLDERS = {"linux": "/etc/claude-code", "macos": "/Library/Application Support/ClaudeCode"}
 SETTINGS_FILES = {
     "managed": "managed-settings.d/50-guardpack.json",
@@ -19,10 +20,30 @@ SETTINGS_FILES = {
     "local": "settings.local.json",
     "plugin": "hooks/hooks.json",
 }
+SETTINGS_NAMES = ("settings.json", "settings.local.json", "managed-settings.json")
+
+
+class Layer:
+    """One settings layer's copy of guardpack."""
+
+    def __init__(self, name: str, bundle: str, image: str = "") -> None:
+        self.name = name  # user, project, local, managed or plugin
+        self.bundle = bundle
+        self.policy_path = bundle + ".toml"
+        self.image = image  # the bytecode cache; empty when running outside the launcher
 
 
 def bundle_name(layer: str) -> str:
     return "guardpack.local" if layer == "local" else "guardpack"
+
+
+def is_in_a_layer(path: str) -> bool:
+    """Whether the path is one of a project's settings files, or of guardpack's beside them."""
+    return f"/{FOLDER}/guardpack" in path or f"/{FOLDER}/settings" in path
+
+
+def is_plugin_or_drop_in(path: str) -> bool:
+    return f"/{FOLDER}/plugins/" in path or os.path.dirname(path).endswith("/managed-settings.d")
 
 
 def user_folder() -> str:
@@ -32,22 +53,22 @@ def user_folder() -> str:
 def project_root(here: Workspace) -> str:
     """For a person's command: the work tree or, without git, the nearest folder with a bundle."""
     cwd = os.path.realpath(here.cwd)
-    folders = (folder for folder in upward(cwd) if folder + "/.claude" != user_folder())
-    protected = (folder for folder in folders if os.path.isdir(folder + "/.claude/guardpack"))
+    folders = (folder for folder in upward(cwd) if folder + "/" + FOLDER != user_folder())
+    protected = (folder for folder in folders if os.path.isdir(folder + f"/{FOLDER}/guardpack"))
     return here.work_tree_at(cwd) or next(protected, cwd)
 
 
 def local_folder(root: str, repo: Repo | None) -> str:
     """At the main checkout, which is where the client looks from a linked worktree too."""
     is_usual = repo is not None and repo.common_dir.endswith("/.git")
-    return (os.path.dirname(repo.common_dir) if repo and is_usual else root) + "/.claude"
+    return (os.path.dirname(repo.common_dir) if repo and is_usual else root) + "/" + FOLDER
 
 
 def bundles(root: str, repo: Repo | None) -> dict[str, str]:
     """Where a bundle may be for this project, to its layer. A plugin's may be anywhere."""
     folders = [
         *(("managed", folder) for folder in MANAGED_FOLDERS.values()),
-        ("project", root + "/.claude"),
+        ("project", root + "/" + FOLDER),
         ("local", local_folder(root, repo)),
         ("user", user_folder()),
     ]

@@ -10,9 +10,16 @@ from .catalog import DEFAULTS, PACKED_DATA, PACKED_RULES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
-    from ..engine.call import Layer
+    from .locations import Layer
+
+    # Names the mistakes in a recipe's options that their types do not show.
+    OptionCheck = Callable[[dict[str, Any]], list[str]]
+    OptionChecks = Callable[[str], OptionCheck | None]  # by recipe
+
+LOG_DEFAULTS = {"path": "", "max_megabytes": 10, "keep": 5}
 
 
 def recipe_data(recipe: str) -> dict[str, Any]:
@@ -31,30 +38,30 @@ class Policy:
         self.settings = settings  # the file's valid keys
         self.problems = problems  # a line for each key that was skipped
         self.mode: str = settings.get("mode", "enforce")
+        self.only_monitors = self.mode == "monitor"
         self.own_rules: list[dict[str, Any]] = settings.get("rules", [])
 
     @classmethod
-    def load(cls, layer: Layer) -> Policy:
+    def load(cls, layer: Layer, option_checks: OptionChecks) -> Policy:
         data = files.read(layer.policy_path)
         if not data:
             return cls({}, [])
-        settings, problems = _parsed(data, layer.image)
+        settings, problems = _parsed(data, layer.image, option_checks)
         return cls(settings, [f"{layer.policy_path}: {problem}" for problem in problems])
 
     def options(self, recipe: str) -> dict[str, Any]:
         return {**DEFAULTS[recipe], **self.settings.get(recipe, {})}
 
     def rule(self, name: str) -> dict[str, Any]:
-        return next((own for own in self.own_rules if own["id"] == name), None) or built_in_rule(
-            name
-        )
+        own = next((rule for rule in self.own_rules if rule["id"] == name), None)
+        return own or built_in_rule(name)
 
     def verdict(self, rule: str) -> str:
         verdict: str = self.settings.get("verdicts", {}).get(rule) or self.rule(rule)["verdict"]
         return verdict
 
 
-def _parsed(data: bytes, image: str) -> tuple[dict[str, Any], list[str]]:
+def _parsed(data: bytes, image: str, checks: OptionChecks) -> tuple[dict[str, Any], list[str]]:
     """Parse a policy, by way of a cache file beside the image: a checksum, then the result."""
     cache = f"{image}.policy-{zlib.crc32(data):08x}" if image[:1] == "/" else ""
     checksum, _, packed = (files.read(cache) or b"").partition(b"\n")
@@ -65,7 +72,7 @@ def _parsed(data: bytes, image: str) -> tuple[dict[str, Any], list[str]]:
 
     from .policy_file import parse
 
-    parsed = parse(data)
+    parsed = parse(data, checks)
     if cache:
         packed = marshal.dumps((data, *parsed))
         try:

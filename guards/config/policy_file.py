@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import datetime
-import importlib
 import math
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import tomli
 
-from ..engine.verdict import one_line
-from ..state import log_file
+from ..base.text import one_line
 from .catalog import DEFAULTS, PACKED_RULES
 from .patterns import check_pattern
-from .policy import built_in_rule
+from .policy import LOG_DEFAULTS, built_in_rule
+
+if TYPE_CHECKING:
+    from .policy import OptionChecks
 
 MODES = ("enforce", "monitor")
 VERDICTS = ("deny", "ask", "off")
@@ -43,13 +44,13 @@ TYPE_NAMES = {
 }
 
 
-def parse(data: bytes) -> tuple[dict[str, Any], list[str]]:
+def parse(data: bytes, option_checks: OptionChecks) -> tuple[dict[str, Any], list[str]]:
     """The valid settings, as values that `marshal` takes, and a line for each mistake."""
     try:
         document = _plain(tomli.loads(data.decode("utf-8-sig")))
     except (ValueError, RecursionError) as error:
         return {}, [f"not valid TOML: {_cause(error)}. The defaults apply until this is fixed."]
-    checker = _Checker()
+    checker = _Checker(option_checks)
     return checker.document(document), checker.problems
 
 
@@ -98,7 +99,8 @@ def _plain(value: Any) -> Any:
 class _Checker:
     """Each method returns the valid part of what it is given, and notes the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, option_checks: OptionChecks) -> None:
+        self.option_checks = option_checks
         self.problems: list[str] = []
         self.rule_ids = list(PACKED_RULES)
 
@@ -168,7 +170,7 @@ class _Checker:
         return table
 
     def log(self, table: dict[str, Any]) -> dict[str, Any]:
-        valid = self.table("log.", table, log_file.DEFAULTS)
+        valid = self.table("log.", table, LOG_DEFAULTS)
         path = valid.get("path", "")
         mistakes = {
             "path": re.search(r"[\0$]|/$|\{(?!user\}|host\})", path)
@@ -189,7 +191,7 @@ class _Checker:
 
     def options(self, recipe: str, table: dict[str, Any]) -> dict[str, Any]:
         valid = self.table(f"{recipe}.", table, DEFAULTS[recipe])
-        check = _recipes_own_check(recipe) if valid else None
+        check = self.option_checks(recipe) if valid else None
         for key, value in valid.items():
             if isinstance(value, list):
                 valid[key] = self.entries(
@@ -274,14 +276,9 @@ def _proper_place(key: str) -> str:
     """In TOML a key belongs to the table above it, which is easy to miss."""
     if key == "mode":
         return "`mode` belongs at the top of the file, above the first [table]."
-    tables = {**DEFAULTS, "log": log_file.DEFAULTS, "verdicts": PACKED_RULES}
+    tables = {**DEFAULTS, "log": LOG_DEFAULTS, "verdicts": PACKED_RULES}
     homes = [f"[{name}]" for name, table in tables.items() if key in table]
     return f"It belongs under {' or '.join(homes)}." if homes and key != "path" else ""
-
-
-def _recipes_own_check(recipe: str) -> Callable[[Any], list[str]] | None:
-    module = importlib.import_module(f"guardpack.guards.hooks.{recipe.replace('-', '_')}")
-    return getattr(module, "check_options", None)
 
 
 def _example_problem(example: object) -> str:

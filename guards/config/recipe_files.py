@@ -7,6 +7,8 @@ from importlib import resources
 
 import tomli
 
+from ..model.request import BEFORE_TOOL, SHELL
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,6 +19,17 @@ COMMON = "common"  # holds the rules that all guards share, and is no recipe
 def load() -> dict[str, dict[str, Any]]:
     """Each recipe by name, in the order of its `order` key."""
     return {name: recipe for name, recipe in _files().items() if name != COMMON}
+
+
+def has_patterns(recipe: dict[str, Any]) -> bool:
+    return any("commands" in rule for rule in recipe.get("rules", []))
+
+
+def hooks(name: str) -> list[dict[str, Any]]:
+    """Return the hooks to install for a recipe: its own, and the one that pattern rules need."""
+    recipe = load().get(name, {})
+    for_patterns = [{"event": BEFORE_TOOL, "tools": [SHELL]}] if has_patterns(recipe) else []
+    return [*recipe.get("hooks", []), *for_patterns]
 
 
 @cache

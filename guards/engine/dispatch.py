@@ -1,77 +1,122 @@
-"""Runs a handler's recipes on one call."""
+"""Runs a layer's recipes on one call. No failure of theirs is ever silent permission."""
 
 from __future__ import annotations
 
-from ..base.lazy import find
 from ..base.limits import Unchecked
-from ..clients.claude import GUARD_EVENTS, Reply
-from ..config.catalog import DEFAULTS, GUARDS
+from ..config.catalog import GUARDS, HOOKS, PLAIN_PATTERN_RECIPES
+from ..model.reply import Finding, Reply
+from ..model.request import BEFORE_TOOL, EVENTS, SHELL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from ..model.request import Request
     from .call import Call
+
+    Handler = Callable[[Call, Reply], None]
 
 
 def is_guarding(event: str, recipes: Sequence[str]) -> bool:
-    """Whether a failure must ask. Any other shows the user a line, and the work goes on."""
-    return event in GUARD_EVENTS and any(name in GUARDS or name not in DEFAULTS for name in recipes)
+    """Whether a failure must ask. Any other failure shows the user a line, and work goes on."""
+    return event == BEFORE_TOOL and any(name in GUARDS or name not in HOOKS for name in recipes)
 
 
-def dispatch(call: Call, recipes: Sequence[str], fault: Exception | None = None) -> Reply:
-    """`fault` is what kept the payload from being read."""
-    reply = Reply()
-    call.recipes = list(recipes)
-    if fault:
-        _record(fault, call.event, reply, recipes)
-    for recipe in () if fault else recipes:
+def dispatch(call: Call, find_handler: Callable[[str, str], Handler]) -> Reply:
+    """Return the settled reply. `find_handler` gives a recipe's function for an event."""
+    reply, request = Reply(), call.request
+    if request.fault:
+        _note_failure(request.fault, request.event, call.recipes, reply)
+    for recipe in call.recipes:
         try:
-            _handler(recipe, call.event)(call, reply)
+            _run(recipe, call, reply, find_handler)
         except Exception as error:
-            _record(error, call.event, reply, [recipe])
-    if reply.findings:
+            _note_failure(error, request.event, [recipe], reply)
+    if call.is_analysed and is_guarding(request.event, call.recipes):
+        _note_unread_parts(call, reply)
+    if reply.fill_context:
+        _fill_context(reply.fill_context, call, reply)
+    if reply.findings or reply.reminder:
         from .verdict import settle
 
         settle(call, reply)
-    if call.policy.problems and (reply.decision or _is_news(call)):
+    if call.policy.problems and (reply.decision or _are_new_problems(call)):
         reply.messages += [f"guardpack: {problem}" for problem in call.policy.problems]
     return reply
 
 
-def _is_news(call: Call) -> bool:
-    """A policy's mistakes are told once in a session, as soon as they are there."""
-    from ..state import once
-
-    return not call.is_sample and once.for_this_session(call, "\n".join(call.policy.problems))
-
-
 def failure(event: str, recipes: Sequence[str], error: Exception) -> Reply:
-    """The last resort, which needs no policy, disk or time."""
+    """Return the reply of last resort, which needs no policy, disk or time."""
     from .verdict import decide
 
     reply = Reply()
-    _record(error, event, reply, recipes)
+    _note_failure(error, event, recipes, reply)
     decide(reply, [("ask", finding) for finding in reply.findings])
     return reply
 
 
-def _handler(recipe: str, event: str) -> Callable[[Call, Reply], None]:
-    """`secret-files` at `PreToolUse` is `hooks.secret_files.pre_tool_use`."""
-    function = "".join(f"_{c.lower()}" if c.isupper() else c for c in event).lstrip("_")
-    module = f"guardpack.guards.hooks.{recipe.replace('-', '_')}"
-    handler: Callable[[Call, Reply], None] = find(module, function)
-    return handler
+def _run(
+    recipe: str, call: Call, reply: Reply, find_handler: Callable[[str, str], Handler]
+) -> None:
+    request = call.request
+    is_command = request.event == BEFORE_TOOL and request.tool == SHELL and not request.fault
+    if is_command and recipe in PLAIN_PATTERN_RECIPES:
+        _note_rule_hits(recipe, call, reply)
+    if _handles(recipe, request):
+        find_handler(recipe, request.event)(call, reply)
+    while reply.actions:
+        action = reply.actions.pop(0)
+        if not call.policy.only_monitors:
+            action()
 
 
-def _record(error: Exception, event: str, reply: Reply, recipes: Sequence[str]) -> None:
-    from .verdict import Finding, one_line
+def _handles(recipe: str, request: Request) -> bool:
+    """Whether the recipe's file lists this event, and this kind of tool or session start."""
+    if recipe not in HOOKS or request.event not in EVENTS:
+        raise LookupError(f"this release has no `{recipe}` for {request.event_name}")
+    kinds = HOOKS[recipe].get(request.event)
+    if kinds is None or (request.fault and (kinds or not request.tool_name)):
+        return False
+    return not kinds or request.tool in kinds or request.start in kinds
 
-    expected = isinstance(error, Unchecked)
-    reply.has_crashed = reply.has_crashed or not expected
-    cause = one_line(str(error) if expected else f"{type(error).__name__}: {error}")
-    if not is_guarding(event, recipes):
-        reply.messages.append(f"guardpack: {', '.join(recipes)} failed and was skipped: {cause}")
-    else:
+
+def _note_rule_hits(recipe: str, call: Call, reply: Reply) -> None:
+    if hits := call.scene.matches(recipe):
+        from .messages import finding_for
+
+        reply.findings += [finding_for(hit, call.policy) for hit in hits]
+
+
+def _note_unread_parts(call: Call, reply: Reply) -> None:
+    """A guard has judged only the part of the call that could be read, so the rest asks."""
+    _note_rule_hits("common", call, reply)
+    if call.scene.unchecked:
+        _note_failure(call.scene.unchecked, call.request.event, call.recipes, reply)
+
+
+def _fill_context(fill: Callable[[int], str], call: Call, reply: Reply) -> None:
+    from ..base.text import utf16_length
+
+    room = call.client.CONTEXT_LIMIT - utf16_length("\n".join(["", *reply.context]))
+    if text := fill(room):
+        reply.context.insert(0, text)
+
+
+def _are_new_problems(call: Call) -> bool:
+    """A policy's mistakes are told once in a session, as soon as they are there."""
+    from ..state import once
+
+    return not call.request.dry_run and once.for_this_session(call, "\n".join(call.policy.problems))
+
+
+def _note_failure(error: Exception, event: str, recipes: Sequence[str], reply: Reply) -> None:
+    from ..base.text import one_line
+
+    is_expected = isinstance(error, Unchecked)
+    cause = one_line(str(error) if is_expected else f"{type(error).__name__}: {error}")
+    reply.has_crashed = reply.has_crashed or not is_expected
+    if is_guarding(event, recipes):
         rule = error.rule if isinstance(error, Unchecked) else "internal-error"
         reply.findings.append(Finding(rule, f"This call could not be checked: {cause}."))
+    else:
+        reply.messages.append(f"guardpack: {', '.join(recipes)} failed and was skipped: {cause}")

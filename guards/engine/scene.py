@@ -5,9 +5,9 @@ from __future__ import annotations
 from ..base.lazy import lazy
 from ..base.limits import Unchecked
 from ..base.paths import usable
-from ..clients.claude import SHELL_TOOLS
 from ..model.commands import OPAQUE, Arg
 from ..model.effects import Match
+from ..model.request import SHELL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,9 +42,9 @@ class Scene:
     @classmethod
     def of(cls, call: Call) -> Scene:
         scene = cls(call.workspace)
-        if call.tool in SHELL_TOOLS:
-            scene.read(call.required("command"))
-        elif call.tool == "PowerShell":
+        if call.request.tool == SHELL and call.request.shell == "bash":
+            scene.read(call.request.command)
+        elif call.request.tool == SHELL:
             scene.unchecked = PowerShellCall("guardpack does not parse PowerShell")
         else:
             from .tools import tool_effects
@@ -68,10 +68,6 @@ class Scene:
                 self.effects.append(effect)
         except Unchecked as error:
             self.unchecked = error
-
-    def raise_if_unchecked(self) -> None:
-        if self.unchecked:
-            raise self.unchecked
 
     @lazy
     def walker(self) -> Walker:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..clients.claude import EDIT_TOOLS
 from ..model.commands import Arg, Branch, Command, Output
 from ..model.effects import Delete, Edit, Read
+from ..model.request import EDIT, MCP, READ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,47 +23,35 @@ LONGEST_PATH = 4096
 
 
 def tool_effects(call: Call, scene: Scene) -> Iterator[Effect]:
-    command = Command([Arg(call.tool)], call.workspace.cwd, Output("terminal"), Branch(None))
-    given = call.tool_input
-    if call.tool == "Read":
-        yield Read(command, Arg(call.file_path))
-    elif call.tool in EDIT_TOOLS:
-        yield Edit(command, Arg(call.file_path))
-    elif call.tool == "Grep" and given.get("output_mode") == "content":
+    request = call.request
+    command = Command(
+        [Arg(request.tool_name)], call.workspace.cwd, Output("terminal"), Branch(None)
+    )
+    if request.tool == READ:
+        yield Read(command, Arg(call.path))
+    elif request.tool == EDIT:
+        yield Edit(command, Arg(call.path))
+    elif request.search:
         from ..programs.filters import grep
 
-        command.name, command.args = "rg", _as_rg(call)
+        command.name, command.args = "rg", [*map(Arg, request.search), Arg(call.path)]
         yield from grep(command, scene)
-    elif call.tool.startswith("mcp__"):
+    elif request.tool == MCP:
         yield from _mcp(call, command)
-
-
-def _as_rg(call: Call) -> list[Arg]:
-    given = call.tool_input
-    args = ["--hidden", "-e", call.required("pattern")]
-    if given.get("-i"):
-        args.append("-i")
-    for glob in str(given.get("glob") or "").split():
-        args += [f"--glob={each}" for each in ([glob] if "{" in glob else glob.split(","))]
-    if given.get("type"):
-        args.append(f"--type={given['type']}")
-    if any(given.get(key) for key in ("-A", "-B", "-C", "context", "multiline")):
-        args += ["-C", "1"]
-    return [*map(Arg, args), Arg(call.workspace.absolute(str(given.get("path") or ".")))]
 
 
 def _mcp(call: Call, command: Command) -> Iterator[Effect]:
     from ..secrets.values import words
 
-    verbs = {word.lower() for word in words(call.tool.rpartition("__")[2])}
+    verbs = {word.lower() for word in words(call.request.tool_name.rpartition("__")[2])}
     if verbs & LOOKS_ONLY:
         return
-    for key, path in _paths(call.tool_input, ""):
+    for key, path in _paths(call.request.arguments, ""):
         word = Arg(call.workspace.absolute(path.removeprefix("file://")))
         if verbs & DELETES:
             yield Delete(command, word, recursive=True)
         elif key.startswith(("dest", "target")) or (verbs & WRITES and "attach" not in key):
-            content = call.tool_input.get("content")
+            content = call.request.arguments.get("content")
             yield Edit(command, word, content if isinstance(content, str) else None)
         else:
             yield Read(command, word, to="stdout" if verbs & {"read", "get", "view"} else "network")

@@ -1,51 +1,31 @@
-"""From findings to one answer: the policy's verdicts, exceptions, the wording and the log."""
+"""Turns findings into one answer. Verdicts, exceptions, monitor mode and the log all apply here."""
 
 from __future__ import annotations
 
+from ..base.text import one_line
 from ..config.policy import built_in_rule
+from ..model.request import PROMPT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
+    from collections.abc import Sequence
 
-    from ..clients.claude import Reply
-    from ..config.policy import Policy
-    from ..model.commands import Command
-    from ..model.effects import Match
+    from ..model.reply import Finding, Reminder, Reply
     from .call import Call
+
+    Judged = Sequence[tuple[str, Finding]]  # each finding with its verdict
 
 WEAKEST_FIRST = ("off", "snapshot", "rewrite", "ask", "deny")
 MOST_FINDINGS_SHOWN = 3
 
 
-class Finding:
-    """A rule that a call runs into. The policy decides what comes of it."""
-
-    def __init__(
-        self,
-        rule: str,
-        message: str,
-        *,
-        safer: str = "",
-        paths: Sequence[str] = (),
-        rewrite: dict[str, Any] | None = None,
-        remedy: Callable[[], Finding | None] | None = None,
-    ) -> None:
-        self.rule = rule
-        self.message = message  # whole sentences, with the resolved target and what is at stake
-        self.safer = safer  # a command that passes the guard; the rule's own if empty
-        self.paths = paths  # absolute, for `allow --path`
-        self.rewrite = rewrite  # the tool input to run instead
-        self.remedy = remedy  # makes the call harmless, or returns the finding that stops it
-
-
 def settle(call: Call, reply: Reply) -> None:
     from ..state import journal, once
 
+    if reply.reminder:
+        _remind(call, reply, reply.reminder)
     judged = _judge(call, reply.findings)
-    monitoring = call.policy.mode == "monitor"
-    if not monitoring and not any(verdict == "deny" for verdict, _ in judged):
+    if not call.policy.only_monitors and not any(verdict == "deny" for verdict, _ in judged):
         remedies = [finding.remedy for verdict, finding in judged if verdict == "snapshot"]
         judged += _judge(call, [left for remedy in remedies if remedy and (left := remedy())])
     if not judged:
@@ -53,19 +33,32 @@ def settle(call: Call, reply: Reply) -> None:
     judged.sort(key=lambda pair: -WEAKEST_FIRST.index(pair[0]))
     verdict, first = judged[0]
     journal.record(call, verdict, first.rule, first.message)
-    if monitoring:
+    if call.policy.only_monitors:
         return
     decide(reply, judged, call)
-    if reply.updated_input is not None and not once.for_this_call(call, "rewrite"):
-        reply.context.clear()
+    if reply.decision != "deny":
+        for finding in _rewrites(judged):
+            reply.new_command, reply.new_result = finding.new_command, finding.new_result
+            if once.for_this_call(call, finding.rule):
+                reply.context.append(f"guardpack [{finding.rule}]: {finding.message}")
     if reply.decision:
         from ..secrets.mask import mask_command
 
         reply.reason = mask_command(reply.reason, call.workspace)
-        reply.messages += _offer_exception(call, judged)
+        reply.messages += _offer_exceptions(call, judged)
+
+
+def _remind(call: Call, reply: Reply, reminder: Reminder) -> None:
+    from ..state import journal
+
+    journal.record(call, "deny", reminder.recipe, " ".join(reminder.text.split()))
+    if not call.policy.only_monitors:
+        reply.decision, reply.reason = "deny", f"guardpack [{reminder.recipe}]: {reminder.text}"
+        reminder.when_given()
 
 
 def _judge(call: Call, findings: Sequence[Finding]) -> list[tuple[str, Finding]]:
+    """Return the findings that the policy and the user's exceptions leave standing."""
     from ..state import grants, journal
 
     judged = []
@@ -77,25 +70,26 @@ def _judge(call: Call, findings: Sequence[Finding]) -> list[tuple[str, Finding]]
         if verdict != "snapshot" and grants.covers(call, finding):
             journal.record(call, "excepted", finding.rule, finding.message)
         else:
-            judged.append((verdict, finding))
+            # Once a tool has run, replacing its result is all that can be done.
+            judged.append((verdict if finding.new_result is None else "rewrite", finding))
     return judged
 
 
-def decide(reply: Reply, judged: Sequence[tuple[str, Finding]], call: Call | None = None) -> None:
-    """Fill in the reply from findings that are sorted strictest first."""
+def _rewrites(judged: Judged) -> list[Finding]:
+    return [each for _, each in judged if each.new_command or each.new_result is not None]
+
+
+def decide(reply: Reply, judged: Judged, call: Call | None = None) -> None:
+    """Set the reply's decision and reason, from findings that are sorted strictest first."""
     stops = [finding for verdict, finding in judged if verdict in ("ask", "deny")]
-    if stops:
-        reply.decision = judged[0][0]
-        lines = [_describe(finding, call) for finding in stops[:MOST_FINDINGS_SHOWN]]
-        if len(stops) > MOST_FINDINGS_SHOWN:
-            lines.append(f"And {len(stops) - MOST_FINDINGS_SHOWN} more like these.")
-        if call is None or call.event != "UserPromptSubmit":
-            lines.append("If this is really needed, ask the user. Do not try another tool.")
-        reply.reason = "\n".join(lines)
-    for verdict, finding in judged:
-        if finding.rewrite is not None and verdict != "deny" and reply.decision != "deny":
-            reply.updated_input = finding.rewrite
-            reply.context.append(f"guardpack [{finding.rule}]: {finding.message}")
+    if not stops:
+        return
+    lines = [_describe(finding, call) for finding in stops[:MOST_FINDINGS_SHOWN]]
+    if len(stops) > MOST_FINDINGS_SHOWN:
+        lines.append(f"And {len(stops) - MOST_FINDINGS_SHOWN} more like these.")
+    if call is None or call.request.event != PROMPT:
+        lines.append("If this is really needed, ask the user. Do not try another tool.")
+    reply.decision, reply.reason = judged[0][0], "\n".join(lines)
 
 
 def _describe(finding: Finding, call: Call | None) -> str:
@@ -108,7 +102,7 @@ def _describe(finding: Finding, call: Call | None) -> str:
     return "\n".join(lines)
 
 
-def _offer_exception(call: Call, judged: Sequence[tuple[str, Finding]]) -> list[str]:
+def _offer_exceptions(call: Call, judged: Judged) -> list[str]:
     from ..state import grants, once
 
     rules = dict.fromkeys(finding.rule for verdict, finding in judged if verdict == "deny")
@@ -118,30 +112,3 @@ def _offer_exception(call: Call, judged: Sequence[tuple[str, Finding]]) -> list[
         for rule in rules
         if grants.permitted(call, rule) and once.for_this_call(call, "offer-" + rule)
     ][:MOST_FINDINGS_SHOWN]
-
-
-def rule_finding(match: Match, policy: Policy) -> Finding:
-    what = f" would {match.detail}." if match.detail else f": {policy.rule(match.rule)['summary']}"
-    return Finding(match.rule, subject(match.command) + what, safer=match.safer)
-
-
-def subject(command: Command) -> str:
-    """How a message names a command."""
-    from ..model.commands import readable
-
-    typed = [word.raw for word in command.typed] or [str(command)]
-    redirections = [f"{operator} {word}" for operator, word in command.redirections]
-    words = readable(" ".join(typed + redirections).strip())
-    script = f" in {command.script.rpartition('/')[2]}" if command.script else ""
-    return f"`{one_line(words, 120)}`{script}"
-
-
-def listing(names: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
-
-
-def one_line(text: str, most: int = 300) -> str:
-    """Text from a command or the disk, made safe for a terminal and cut to length."""
-    shown = text if len(text) <= most else text[: most - 1] + "…"
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)

@@ -6,16 +6,13 @@ from ..state import journal, once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..clients.claude import Reply
     from ..engine.call import Call
+    from ..model.reply import Reply
 
 
-def pre_tool_use(call: Call, reply: Reply) -> None:
+def before_tool(call: Call, reply: Reply) -> None:
     problem = journal.record(call, "call")
     if problem and once.for_this_session(call, "audit-log-problem"):
-        from ..engine.verdict import one_line
+        from ..base.text import one_line
 
         reply.messages.append(f"guardpack: audit-log: {one_line(problem)}")
-
-
-pre_skill_shell_command = pre_tool_use

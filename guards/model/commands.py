@@ -6,6 +6,7 @@ import os
 
 from ..base.disk import real
 from ..base.paths import basename, join
+from ..base.text import quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -202,10 +203,3 @@ def _feeders(command: Command) -> list[Command]:
         feeders += (stdin.text or stdin.path or Arg()).sources
         feeders += stdin.commands
     return feeders
-
-
-def quote(word: str) -> str:
-    """The word as a shell would need it typed."""
-    if word and all(c.isalnum() or c in "@%+=:,./-_" for c in word):
-        return word
-    return "'" + word.replace("'", "'\\''") + "'"

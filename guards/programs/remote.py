@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.commands import OPAQUE, Arg, joined, quote
+from ..base.text import quote
+from ..model.commands import OPAQUE, Arg, joined
 from ..model.options import Options
 from ..shell.scripts import load_secrets, run_text
 from ..shell.state import State

@@ -11,22 +11,23 @@ import _thread
 import gc
 import os
 import sys
-import time
 
-from ..base import cpython, files, limits
+from .. import hooks
+from ..base import cpython, limits
 from ..clients import claude
-from ..config.policy import Policy
-from ..engine.call import Call, Layer
-from ..engine.dispatch import dispatch, failure
+from ..config.locations import Layer
+from ..engine.dispatch import failure
+from ..model.request import BEFORE_TOOL
+from . import deadline, interpreter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
+
+    from ..model.reply import Reply
 
 # The stored command takes any other status as a failure: an emptied launcher exits 0.
 ANSWERED = 42
-# Succeeds if PATH has Python 3.9 or later, which is when `graphlib` arrived.
-FINDS_PYTHON = 'python3 -IS -c "import graphlib"'
 
 _answering = _thread.allocate_lock()
 
@@ -38,79 +39,53 @@ def main(argv: list[str], bundle: str, image: str) -> NoReturn:
         sys.exit(run_subcommand(argv, bundle))
     gc.disable()
     layer = Layer(argv[1], bundle, image)
-    link = "" if image.startswith(bundle + "/") else os.path.dirname(image) + "/python"
-    _remember_interpreter(link)
+    interpreter.remember(layer)
     if argv[0] == "warm":
-        Policy.load(layer)
+        hooks.load_policy(layer)
         sys.exit(0)
-    event, recipes = argv[2], argv[3:]
-    if event in claude.GUARD_EVENTS:
-        _answer_in_time(event, recipes)
+    _answer_hook(layer, argv[2], argv[3:])
+
+
+def _answer_hook(layer: Layer, event_name: str, recipes: list[str]) -> NoReturn:
+    request = claude.parse(event_name, {})
+
+    def answer(reply: Reply) -> NoReturn:
+        if reply.has_crashed:
+            interpreter.forget(layer)
+        _print_and_exit(claude.render(reply, request))
+
+    if request.event == BEFORE_TOOL:
+        deadline.enforce(lambda late: answer(failure(BEFORE_TOOL, recipes, late)))
     try:
-        reply = _run(event, recipes, layer)
+        try:
+            request = claude.parse(event_name, _read_payload())
+        except limits.Unchecked as fault:
+            request.fault = fault
+        reply = hooks.answer(hooks.make_call(claude, request, layer, recipes))
     except Exception as error:
-        reply = failure(event, recipes, error)
-    if reply.has_crashed and sys.executable == link:
-        _forget_interpreter(link)
-    _answer(reply.render(event))
+        reply = failure(request.event, recipes, error)
+    answer(reply)
 
 
-def _run(event: str, recipes: list[str], layer: Layer) -> claude.Reply:
+def _read_payload() -> dict[str, Any]:
+    data = sys.stdin.buffer.read(limits.PAYLOAD_BYTES + 1)
+    if len(data) > limits.PAYLOAD_BYTES:
+        raise limits.LimitExceeded(limits.PAYLOAD_BYTES, "bytes of input")
+    text = data.decode("utf-8", "surrogateescape")
+    del data
     try:
-        payload = claude.read_payload(sys.stdin.buffer)
-    except limits.Unchecked as fault:
-        return dispatch(Call(event, {}, layer), recipes, fault)
-    return dispatch(Call(event, payload, layer), recipes)
+        payload = cpython.from_json(text)
+    except ValueError:
+        raise limits.Unchecked("the hook's input is not valid JSON") from None
+    if not isinstance(payload, dict):
+        raise limits.Unchecked("the hook's input is not a JSON object")
+    return payload
 
 
-def _answer(text: str) -> NoReturn:
+def _print_and_exit(text: str) -> NoReturn:
     _answering.acquire()
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
     finally:
         os._exit(ANSWERED)  # skips the interpreter's clean-up, a tenth of the whole call
-
-
-def _answer_in_time(event: str, recipes: list[str]) -> None:
-    """A signal ends a long computation. Only a thread gets past a disk that does not answer."""
-    signal = cpython.core_of("signal")
-
-    def give_up(*_: object) -> NoReturn:
-        from ..base.process import kill_children
-
-        signal.alarm(0)
-        kill_children()
-        late = limits.LimitExceeded(limits.GUARD_SECONDS, "seconds for one check")
-        _answer(failure(event, recipes, late).render(event))
-
-    def watch() -> None:
-        time.sleep(limits.GUARD_SECONDS + 1)
-        give_up()
-
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(limits.GUARD_SECONDS)
-    _thread.start_new_thread(watch, ())
-
-
-def _remember_interpreter(link: str) -> None:
-    """The stored command prefers this link to `python3`, which may be a slow shim."""
-    if sys.executable != link and os.path.isabs(link):
-        files.link(base_interpreter(), link)
-
-
-def _forget_interpreter(link: str) -> None:
-    """The fault may lie with this Python, so let the next call try the one on PATH, if any."""
-    import subprocess
-
-    try:
-        if subprocess.run(FINDS_PYTHON, shell=True, capture_output=True).returncode == 0:
-            os.unlink(link)
-    except OSError:
-        pass
-
-
-def base_interpreter() -> str:
-    """The real interpreter behind this one, which outlives any virtual environment."""
-    versioned = "{}/bin/python{}.{}".format(sys.base_prefix, *sys.version_info)
-    return versioned if os.path.exists(versioned) else os.path.realpath(sys.executable)

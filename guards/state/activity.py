@@ -13,32 +13,32 @@ from . import storage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
     from typing import Any
 
-    from ..engine.call import Call
+    from .session import Session
 
 NOTES = "activity-1.jsonl"
 # A file's time comes from a coarser clock, which can be this far behind.
 CLOCK_LAG_NANOSECONDS = 20 * 10**6
 
 
-def note_writes(call: Call, paths: list[str]) -> None:
+def note_writes(session: Session, paths: Sequence[str]) -> None:
     real = [disk.real(path) for path in paths]
-    _append(call, [["wrote", path, _changed_at(path)] for path in real])
+    _append(session, [["wrote", path, _changed_at(path)] for path in real])
 
 
-def note_idle(call: Call) -> None:
-    _append(call, [["idle", "", time.time_ns()]])
+def note_idle(session: Session) -> None:
+    _append(session, [["idle", "", time.time_ns()]])
 
 
-def note_busy(call: Call) -> None:
-    _append(call, [["busy", "", time.time_ns() - CLOCK_LAG_NANOSECONDS]])
+def note_busy(session: Session) -> None:
+    _append(session, [["busy", "", time.time_ns() - CLOCK_LAG_NANOSECONDS]])
 
 
 class Authorship:
-    def __init__(self, call: Call) -> None:
-        own = storage.session_folder(call, create=False)
+    def __init__(self, session: Session) -> None:
+        own = storage.session_folder(session, create=False)
         self.written: set[str] = set()  # by this session, by name
         self._idle: list[tuple[int, int]] = []
         idle_since = None
@@ -71,12 +71,12 @@ def _changed_at(path: str) -> int:
         return 0
 
 
-def _append(call: Call, notes: list[list[Any]]) -> None:
-    if call.is_sample or not call.workspace.work_tree_at(call.workspace.root):
+def _append(session: Session, notes: list[list[Any]]) -> None:
+    if session.request.dry_run or not session.workspace.work_tree_at(session.workspace.root):
         return
     lines = "".join(cpython.to_json(note) + "\n" for note in notes)
     try:
-        path = f"{storage.session_folder(call)}/{NOTES}"
+        path = f"{storage.session_folder(session)}/{NOTES}"
         with open(os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600), "wb", 0) as file:
             file.write(lines.encode())
     except OSError:

@@ -1,4 +1,4 @@
-"""What was already unsaved when a Claude session began. All that is on this list is old."""
+"""What was already unsaved when a session began. All that is on this list is old."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..engine.call import Call
     from ..workspace import Workspace
+    from .session import Session
 
 FORMAT = 1
 MOST_LISTED_WITHOUT_GIT = 20_000
@@ -34,22 +34,22 @@ class Baseline:
         return not inside(path, self.root) or not self._paths.isdisjoint(upward(path))
 
 
-def record(call: Call) -> None:
+def record(session: Session) -> None:
     """Make the list unless the session has one, as it does on resume and after compaction."""
-    if not call.session or call.is_sample:
+    if not session.request.session or session.request.dry_run:
         return
-    path = storage.session_folder(call) + "/baseline.json"
+    path = storage.session_folder(session) + "/baseline.json"
     if not os.path.exists(path):
-        files.replace(path, cpython.to_json(_survey(call.workspace)).encode())
+        files.replace(path, cpython.to_json(_survey(session.workspace)).encode())
     os.utime(os.path.dirname(path))
-    storage.prune_sessions(call)
+    storage.prune_sessions(session)
 
 
-def load(call: Call) -> Baseline | None:
+def load(session: Session) -> Baseline | None:
     try:
-        text = files.read_text(storage.session_folder(call, create=False) + "/baseline.json")
+        text = files.read_text(storage.session_folder(session, create=False) + "/baseline.json")
         stored = cpython.from_json(text or "")
-        repo = call.workspace.repo
+        repo = session.workspace.repo
         return (
             Baseline(stored, repo.linked_worktrees() if repo else [])
             if stored["format"] == FORMAT

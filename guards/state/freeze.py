@@ -7,27 +7,27 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine.call import Call
+    from .session import Session
 
 RECIPE = "deploy-freeze"
 
 
-def flag_path(call: Call) -> str:
+def flag_path(session: Session) -> str:
     """The file whose presence means a freeze. It lies beside the policy unless that names one."""
-    chosen: str = call.policy.options(RECIPE)["flag_file"]
+    chosen: str = session.policy.options(RECIPE)["flag_file"]
     if not chosen:
-        return call.layer.bundle + ".freeze"
-    return os.path.normpath(os.path.join(call.workspace.root, os.path.expanduser(chosen)))
+        return session.layer.bundle + ".freeze"
+    return os.path.normpath(os.path.join(session.workspace.root, os.path.expanduser(chosen)))
 
 
-def describe(call: Call) -> str:
+def describe(session: Session) -> str:
     """The freeze in force, with its end and its reason, or nothing if there is none."""
-    options = call.policy.options(RECIPE)
-    if os.path.lexists(flag := flag_path(call)):
+    options = session.policy.options(RECIPE)
+    if os.path.lexists(flag := flag_path(session)):
         from ..base import files
 
         reason = (files.read_text(flag, 1000) or "") if not os.path.islink(flag) else ""
-        end = f"{call.workspace.display(flag)} is removed"
+        end = f"{session.workspace.display(flag)} is removed"
         return _sentence(end, reason.strip().partition("\n")[0].strip())
     if not options["frozen"] and not options["windows"]:
         return ""
@@ -38,7 +38,7 @@ def describe(call: Call) -> str:
 
 
 def _sentence(end: str, reason: str) -> str:
-    from ..engine.verdict import one_line
+    from ..base.text import one_line
 
     because = f" Reason: {reason.removesuffix('.')}." if reason else ""
     return one_line(f"Deployments are frozen until {end}.{because}", 500)

@@ -7,7 +7,7 @@ import time
 
 from ..base import cpython, files
 from ..base.paths import inside
-from ..model.commands import quote
+from ..base.text import quote
 from . import storage
 
 TYPE_CHECKING = False
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from ..config.policy import Policy
-    from ..engine.call import Call
-    from ..engine.verdict import Finding
+    from ..model.reply import Finding
     from ..workspace import Workspace
+    from .session import Session
 
 FORMAT = 1
 LONGEST_SECONDS = 30 * 86400
@@ -31,16 +31,16 @@ class Grant:
         self.expires = expires
 
 
-def covers(call: Call, finding: Finding) -> bool:
+def covers(session: Session, finding: Finding) -> bool:
     """Whether the user has excepted all that this finding is about."""
-    if not permitted(call, finding.rule):
+    if not permitted(session, finding.rule):
         return False
-    scopes = [grant.path for grant in active(call.workspace) if grant.rule == finding.rule]
+    scopes = [grant.path for grant in active(session.workspace) if grant.rule == finding.rule]
     return "" in scopes or _all_within(finding.paths, scopes)
 
 
-def permitted(call: Call, rule: str) -> bool:
-    return honoured(call.layer.name, call.policy, rule)
+def permitted(session: Session, rule: str) -> bool:
+    return honoured(session.layer.name, session.policy, rule)
 
 
 def honoured(layer: str, policy: Policy, rule: str) -> bool:
@@ -48,10 +48,10 @@ def honoured(layer: str, policy: Policy, rule: str) -> bool:
     return layer != "managed" or rule in policy.settings.get("exceptions", {}).get("rules", ())
 
 
-def own_command(call: Call) -> str:
+def own_command(session: Session) -> str:
     """How the user runs guardpack on this machine."""
-    installed = call.workspace.find_program("guardpack")
-    return "guardpack" if installed else launcher_command(call.layer.bundle)
+    installed = session.workspace.find_program("guardpack")
+    return "guardpack" if installed else launcher_command(session.layer.bundle)
 
 
 def launcher_command(bundle: str) -> str:

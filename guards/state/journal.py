@@ -10,47 +10,37 @@ from . import log_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine.call import Call, Layer
+    from ..config.locations import Layer
     from ..workspace import Workspace
+    from .session import Session
 
 FORMAT = 1
 VERDICTS = ("deny", "ask", "rewrite", "snapshot", "excepted", "granted", "revoked", "call")
-# The input fields that say what a call acts on, and their names in a record. All others may
-# hold the contents of a file.
-SUBJECTS = {
-    "command": "command",
-    "file_path": "path",
-    "notebook_path": "path",
-    "path": "path",
-    "pattern": "pattern",
-    "url": "url",
-    "query": "query",
-    "skill": "skill",
-    "subagent_type": "subagent",
-}
+# The fields of a record that say what a call acts on.
+SUBJECTS = ("command", "path", "pattern", "url", "query", "skill", "subagent")
 MOST_CHARACTERS = 2000
 SHORT_HEREDOC = 200
 WRITE_SECONDS = 1.5
 
 
-def record(call: Call, verdict: str, rule: str = "", message: str = "") -> str:
+def record(session: Session, verdict: str, rule: str = "", message: str = "") -> str:
     """Log a verdict on a call. Never raises: it returns what went wrong, if anything did."""
-    if call.is_sample:
+    if session.request.dry_run:
         return ""
     try:
         fields = {
             "verdict": verdict,
             "rule": rule,
-            "mode": "" if verdict == "call" else call.policy.mode,
-            "id": call.text("tool_use_id") or call.text("prompt_id"),
-            "session": call.session,
-            "agent": call.text("agent_type"),
-            "event": call.event,
-            "tool": call.tool,
-            **_subjects(call),
-            "message": _masked(message, call.workspace),
+            "mode": "" if verdict == "call" else session.policy.mode,
+            "id": session.request.moment,
+            "session": session.request.session,
+            "agent": session.request.subagent,
+            "event": session.request.event_name,
+            "tool": session.request.tool_name,
+            **_subjects(session),
+            "message": _masked(message, session.workspace),
         }
-        return write(call.workspace, call.layer, fields)
+        return write(session.workspace, session.layer, fields)
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 
@@ -84,14 +74,11 @@ def write(workspace: Workspace, layer: Layer, fields: dict[str, str]) -> str:
     return outcome[0]
 
 
-def _subjects(call: Call) -> dict[str, str]:
-    given = call.payload.get("tool_input")
-    if not isinstance(given, dict):
-        return {}
-    texts = {name: given[key] for key, name in SUBJECTS.items() if isinstance(given.get(key), str)}
+def _subjects(session: Session) -> dict[str, str]:
+    texts = dict(session.request.subjects)
     if "<<" in texts.get("command", ""):
         texts["command"] = without_heredoc_bodies(texts["command"])
-    return {name: _masked(text, call.workspace) for name, text in texts.items()}
+    return {name: _masked(text, session.workspace) for name, text in texts.items()}
 
 
 def _masked(text: str, workspace: Workspace) -> str:

@@ -11,16 +11,16 @@ import zlib
 
 from ..base import cpython, files
 from ..base.paths import inside, join
+from ..config.policy import LOG_DEFAULTS
 from . import storage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from ..engine.call import Layer
+    from ..config.locations import Layer
     from ..workspace import Workspace
 
-DEFAULTS = {"path": "", "max_megabytes": 10, "keep": 5}
 SUFFIXES = (".jsonl", ".log")
 # The policies of these layers can arrive with a clone.
 CLONED_LAYERS = ("project", "local")
@@ -117,7 +117,7 @@ def _digest(path: str) -> str:
 
 
 def _append(path: str, workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> None:
-    limits = {**DEFAULTS, **workspace.policy.settings.get("log", {})}
+    limits = {**LOG_DEFAULTS, **workspace.policy.settings.get("log", {})}
     line = cpython.to_json(entry).encode() + b"\n"
     log = _open_locked(path)
     try:

@@ -10,37 +10,53 @@ from . import storage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine.call import Call
+    from .session import Session
 
 SAME_MOMENT_SECONDS = 5
 
 
-def for_this_session(call: Call, name: str) -> bool:
+def for_this_session(session: Session, name: str) -> bool:
     """False if it has been said in this session. With nowhere to note that, it is said again."""
     try:
-        return storage.claim(call, name)
+        storage.session_folder(session)
+        try:
+            os.close(os.open(_mark(session, name), os.O_CREAT | os.O_EXCL, 0o600))
+        except FileExistsError:
+            return False
     except OSError:
-        return True
+        pass
+    return True
 
 
-def for_this_call(call: Call, name: str) -> bool:
+def was_said(session: Session, name: str) -> bool:
+    return os.path.exists(_mark(session, name))
+
+
+def _mark(session: Session, name: str) -> str:
+    """A layer that only monitors says nothing, so it must not use up another layer's turn."""
+    key = storage.key(f"monitor-{name}" if session.policy.only_monitors else name)
+    return f"{storage.session_folder(session, create=False)}/{key}"
+
+
+def for_this_call(session: Session, name: str) -> bool:
     """False if another layer has spoken of this tool call or prompt."""
-    return first_layer(call, name, call.text("tool_use_id") or call.text("prompt_id"))
+    return first_layer(session, name, session.request.moment)
 
 
-def first_layer(call: Call, name: str, moment: str = "") -> bool:
+def first_layer(session: Session, name: str, moment: str = "") -> bool:
     """False if another layer has just asked for this name, at the same `moment` if one is given.
 
-    Unlike `storage.claim` this is for what recurs with no id of its own, such as a resume.
+    Unlike `for_this_session` this is for what recurs with no id of its own, such as a resume.
     """
-    if call.is_sample:
+    if session.request.dry_run:
         return True
     prefix = f"{storage.key(moment or 'now')} ".encode()
-    layer = prefix + os.fsencode(f"{call.layer.name} {call.layer.bundle}")
+    layer = prefix + os.fsencode(f"{session.layer.name} {session.layer.bundle}")
     try:
-        if not os.path.isdir(storage.session_folder(call, create=False)):
-            storage.prune_sessions(call)  # no recipe with a SessionStart hook may be installed
-        path = f"{storage.session_folder(call)}/once-{storage.key(name)}"
+        if not os.path.isdir(storage.session_folder(session, create=False)):
+            storage.prune_sessions(session)  # no recipe with a SessionStart hook may be installed
+        storage.session_folder(session)
+        path = _mark(session, "once-" + name)
         with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             age = time.time() - os.fstat(file.fileno()).st_mtime

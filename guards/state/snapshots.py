@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from typing import Any
 
-    from ..engine.call import Call
     from ..model.effects import DropStash
     from ..workspace import Workspace
+    from .session import Session
 
 FORMAT = 1
 MOST_SNAPSHOTS = 500
@@ -32,29 +32,29 @@ class TooLarge(Exception):
         super().__init__(f"it is larger than {most_bytes >> 20} MB")
 
 
-def save(call: Call, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
-    if call.is_sample:
+def save(session: Session, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
+    if session.request.dry_run:
         return
     from ..secrets.mask import mask_command
 
-    options = call.policy.options("destructive-commands")
+    options = session.policy.options("destructive-commands")
     most_bytes = int(options["snapshot_megabytes"] * 2**20)
     entries, contents = [], []
-    for entry, data in _collect(call.workspace, paths, drops, most_bytes):
+    for entry, data in _collect(session.workspace, paths, drops, most_bytes):
         entries.append(entry)
         contents.append(data)
     # Two layers that judge the same call come to the same name, and the second one's copy goes.
-    digest = hashlib.sha256(cpython.to_json([call.session, entries]).encode())
+    digest = hashlib.sha256(cpython.to_json([session.request.session, entries]).encode())
     for data in contents:
         digest.update(hashlib.sha256(data).digest())
     name = digest.hexdigest()[:10]
-    home = storage.folder(call.workspace, "snapshots")
+    home = storage.folder(session.workspace, "snapshots")
     manifest = {
         "format": FORMAT,
         "time": time.time(),
-        "project": call.workspace.root,
-        "command": mask_command(call.required("command")[:2000], call.workspace),
-        "head": call.workspace.repo.commit("HEAD") if call.workspace.repo else None,
+        "project": session.workspace.root,
+        "command": mask_command(session.request.command[:2000], session.workspace),
+        "head": session.workspace.repo.commit("HEAD") if session.workspace.repo else None,
         "bytes": sum(map(len, contents)),
         "entries": entries,
     }
@@ -64,7 +64,7 @@ def save(call: Call, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
         files.replace(f"{folder}/{number}", data)
     files.replace(folder + "/manifest.json", cpython.to_json(manifest).encode())
     files.prune(home, options["snapshot_days"] * 86400, keep=[name])
-    _trim(call.workspace, TOTAL_FACTOR * most_bytes)
+    _trim(session.workspace, TOTAL_FACTOR * most_bytes)
 
 
 def _collect(

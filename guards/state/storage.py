@@ -10,8 +10,8 @@ from ..base.paths import inside
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..engine.call import Call
     from ..workspace import Workspace
+    from .session import Session
 
 SESSION_SECONDS = 30 * 86400
 
@@ -26,12 +26,14 @@ def folder(workspace: Workspace, *names: str, create: bool = True) -> str:
     return path.rstrip("/")
 
 
-def session_folder(call: Call, *, create: bool = True) -> str:
-    return folder(call.workspace, "sessions", key(call.session), create=create)
+def session_folder(session: Session, *, create: bool = True) -> str:
+    return folder(session.workspace, "sessions", key(session.request.session), create=create)
 
 
-def prune_sessions(call: Call) -> None:
-    files.prune(folder(call.workspace, "sessions"), SESSION_SECONDS, keep=[key(call.session)])
+def prune_sessions(session: Session) -> None:
+    files.prune(
+        folder(session.workspace, "sessions"), SESSION_SECONDS, keep=[key(session.request.session)]
+    )
 
 
 def key(text: str) -> str:
@@ -41,15 +43,6 @@ def key(text: str) -> str:
     import hashlib
 
     return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:24]
-
-
-def claim(call: Call, name: str) -> bool:
-    """True for just one of the layers that handle the same moment, which `name` identifies."""
-    try:
-        os.close(os.open(f"{session_folder(call)}/{key(name)}", os.O_CREAT | os.O_EXCL, 0o600))
-    except FileExistsError:
-        return False
-    return True
 
 
 def _root(workspace: Workspace) -> str:

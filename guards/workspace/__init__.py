@@ -21,10 +21,12 @@ SYSTEM_PATH = "/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin"
 
 
 class Workspace:
-    def __init__(self, cwd: str, policy: Policy, *, trust_path: bool = True) -> None:
+    def __init__(
+        self, cwd: str, policy: Policy, *, start: str = "", trusts_path: bool = True
+    ) -> None:
         self.cwd = join("/", cwd)
         self.policy = policy
-        self._trust_path = trust_path
+        self._start, self._trusts_path = start, trusts_path
         self._repos: dict[str, Repo] = {}
         self._work_trees: dict[str, str | None] = {}
 
@@ -36,9 +38,13 @@ class Workspace:
     @lazy
     def root(self) -> str:
         """The project: the git root above the folder where the client started, else that folder."""
-        start = os.environ.get("CLAUDE_PROJECT_DIR", "")
-        start = os.path.realpath(start if start.startswith("/") else self.cwd)
+        start = disk.real(self._start if self._start.startswith("/") else self.cwd)
         return self.work_tree_at(start) or start
+
+    @property
+    def start(self) -> str:
+        """The folder where the client started, whose project settings it loads."""
+        return self._start or self.root
 
     @lazy
     def repo(self) -> Repo | None:
@@ -120,7 +126,7 @@ class Workspace:
     @lazy
     def search_path(self) -> str:
         """A PATH that a project cannot use to stand in for git."""
-        folders = os.environ.get("PATH", "").split(":") if self._trust_path else []
+        folders = os.environ.get("PATH", "").split(":") if self._trusts_path else []
         outside = [f for f in folders if f.startswith("/") and not inside(f, self.root)]
         return ":".join(outside) or SYSTEM_PATH
 

@@ -18,6 +18,14 @@ OVERLOOKED_TAGS = "hSs"
 # After this many, one status of the whole tree is cheaper than another of one path.
 MOST_PARTIAL_STATUSES = 3
 MOST_PATHSPECS = 200
+# What git keeps in its folder while an operation waits for the user.
+UNFINISHED = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
 
 
 class Repo:
@@ -72,6 +80,12 @@ class Repo:
         """None on a detached HEAD."""
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
         return ref.removeprefix("refs/heads/") if ref else None
+
+    @property
+    def unfinished_operation(self) -> str:
+        """The merge, rebase or the like that is waiting for the user, if there is one."""
+        marks = UNFINISHED.items()
+        return next((name for mark, name in marks if os.path.exists(f"{self.git_dir}/{mark}")), "")
 
     def commit(self, revision: str) -> str | None:
         peeled = revision + "^{commit}"

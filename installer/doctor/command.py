@@ -8,8 +8,8 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from guardpack.guards.base.text import one_line
 from guardpack.guards.cli.common import UserError, workspace
-from guardpack.guards.engine.verdict import one_line
 from guardpack.guards.secrets.mask import mask_command
 
 from ..layers import MANAGED_FOLDERS, THIS_PLATFORM

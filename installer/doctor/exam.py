@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from guardpack.guards import VERSION
-from guardpack.guards.config.policy import Policy
+from guardpack.guards.hooks import load_policy
 from guardpack.guards.state import log_file
 
 from .. import handlers, layers
@@ -83,7 +83,7 @@ def _layer(
     location: Location, source: Source, sources: Sources, client: Version | None
 ) -> tuple[dict[str, Any], list[Finding]]:
     check = LayerCheck(location, source)
-    policy = Policy.load(location.runtime_layer())
+    policy = load_policy(location.runtime_layer())
     blockers = list(switches.blockers(source, sources, client))
     if blockers:
         state = "off"

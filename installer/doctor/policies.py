@@ -10,9 +10,11 @@ from typing import Any
 from guardpack.guards.base import files
 from guardpack.guards.base.limits import Unchecked
 from guardpack.guards.cli.common import workspace
+from guardpack.guards.clients import claude
+from guardpack.guards.clients.claude import SAMPLE_SESSION
 from guardpack.guards.config import recipe_files
 from guardpack.guards.config.policy import Policy
-from guardpack.guards.engine.call import SAMPLE_SESSION, Call
+from guardpack.guards.hooks import make_call
 from guardpack.guards.state import grants, log_file
 
 from ..layers import Location
@@ -95,5 +97,5 @@ def _matches(location: Location, rule: dict[str, Any], example: Any) -> bool:
         "tool_name": example["tool"],
         "tool_input": example["input"],
     }
-    call = Call("PreToolUse", payload, location.runtime_layer())
+    call = make_call(claude, claude.parse("PreToolUse", payload), location.runtime_layer())
     return any(match.rule == rule["id"] for match in call.scene.matches(rule["recipe"]))

@@ -14,7 +14,7 @@ PAIR = "--force-with-lease --force-if-includes"
 def rewritten(world, command):
     reply = hooks.bash(world, command)
     assert hooks.verdict(reply) == "rewrite", reply.reason
-    return reply.updated_input["command"]
+    return reply.new_command
 
 
 def pushes(world, command):
@@ -52,7 +52,7 @@ def amend(world):
 
 def refused_by(world, command):
     reply = hooks.bash(world, command)
-    assert reply.updated_input is None
+    assert reply.new_command is None
     return reply.decision, hooks.rules(reply)
 
 
@@ -83,7 +83,7 @@ def test_spellings(shared_world, command, expected):
 
 
 def test_the_model_is_told_and_no_decision_is_sent(shared_world):
-    answer = hooks.bash(shared_world, "git push -f").render("PreToolUse")
+    answer = hooks.bash(shared_world, "git push -f").rendered
     assert "additionalContext" in answer
     assert "permissionDecision" not in answer
 

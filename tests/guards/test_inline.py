@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.model.commands import quote
+from guardpack.guards.base.text import quote
 from support import hooks
 from support.world import write
 

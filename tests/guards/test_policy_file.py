@@ -3,7 +3,7 @@ import marshal
 import pytest
 
 from guardpack.guards.config.catalog import DEFAULTS
-from guardpack.guards.config.policy_file import parse
+from guardpack.guards.hooks import parse_policy
 
 GOOD = """\
 mode = "monitor"
@@ -32,7 +32,7 @@ stop = ["sudo acme wipe", { tool = "Monitor", input = { command = "acme wipe" } 
 
 
 def check(text):
-    return parse(text.encode())
+    return parse_policy(text.encode())
 
 
 def test_a_good_policy_is_kept_whole_and_its_rule_gets_defaults():
@@ -144,7 +144,7 @@ def test_dates_become_text_that_the_cache_can_hold():
     ids=["syntax", "no-break-space", "utf-16", "nesting"],
 )
 def test_a_file_that_does_not_parse_leaves_the_defaults_on(data, cause):
-    settings, [problem] = parse(data)
+    settings, [problem] = parse_policy(data)
     assert settings == {}
     assert cause in problem
     assert "defaults apply" in problem

@@ -1,5 +1,6 @@
 """Wrapping never hides a command, quoting always does, and a rewrite changes nothing else."""
 
+import json
 import shlex
 
 from hypothesis import given, settings
@@ -92,4 +93,7 @@ def test_a_rewrite_changes_nothing_else(shared_session, before, after, prefix, f
     reply = hooks.tool(shared_session, "Bash", given_input)
     assert not reply.decision
     leased = command("--force-with-lease --force-if-includes")
-    assert reply.updated_input == {**given_input, "command": leased}
+    assert json.loads(reply.rendered)["hookSpecificOutput"]["updatedInput"] == {
+        **given_input,
+        "command": leased,
+    }

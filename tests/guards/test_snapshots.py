@@ -36,7 +36,7 @@ def test_a_scratch_folder_comes_back(session, undo):
     write(session.project, {"scratch/try it.sh": "echo é\r\n"})
     script.chmod(0o750)
     link.symlink_to("try it.sh")
-    assert hooks.bash(session, "rm -rf scratch").render("PreToolUse") == ""
+    assert hooks.bash(session, "rm -rf scratch").rendered == ""
     for path in (script, link):
         path.unlink()
     script.parent.rmdir()

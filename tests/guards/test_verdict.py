@@ -38,12 +38,12 @@ def test_each_layer_decides_but_only_one_speaks(world):
 def test_a_deny_beats_a_rewrite_and_a_snapshot(session):
     write(session.project, {"draft.txt": "new"})
     reply = hooks.bash(session, "rm draft.txt; git push -f; cat .env")
-    assert (reply.decision, reply.updated_input) == ("deny", None)
+    assert (reply.decision, reply.new_command) == ("deny", None)
     assert not list(session.home.rglob("manifest.json"))
 
 
 def test_monitor_mode_does_nothing(session):
     write(session.project, {POLICY: 'mode = "monitor"\n', "draft.txt": "new"})
     for command in ("cat .env", "git push -f", "rm draft.txt", "echo 'unfinished"):
-        assert hooks.bash(session, command).render("PreToolUse") == ""
+        assert hooks.bash(session, command).rendered == ""
     assert not list(session.home.rglob("manifest.json"))

@@ -215,7 +215,7 @@ def test_a_bundle_that_runs_and_guards_nothing(installed, world):
     with zipfile.ZipFile(path) as archive:
         members = {name: archive.read(name) for name in archive.namelist()}
     recipe = "guardpack/guards/hooks/destructive_commands/__init__.py"
-    members[recipe] += b"\npre_tool_use = lambda *_: 0\n"
+    members[recipe] += b"\nbefore_tool = lambda *_: 0\n"
     with zipfile.ZipFile(path, "w") as archive:
         archive.comment = b"0.0.1"
         for name, data in members.items():

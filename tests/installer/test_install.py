@@ -10,7 +10,9 @@ import zipfile
 import pytest
 
 from guardpack.guards import VERSION
-from guardpack.guards.config import policy_file, recipe_files
+from guardpack.guards.clients import claude
+from guardpack.guards.config import recipe_files
+from guardpack.guards.hooks import parse_policy
 from guardpack.installer import policy_template
 from support.installing import (
     decision,
@@ -83,7 +85,7 @@ def test_guards_share_one_handler_that_blocks_on_failure(world, settings):
 @pytest.mark.parametrize("recipe", recipe_files.load())
 def test_each_recipe_installs_alone(world, settings, recipe):
     guardpack(world, "install", recipe)
-    events = {hook["event"] for hook in recipe_files.load()[recipe]["hooks"]}
+    events = {event for hook in recipe_files.hooks(recipe) for event in claude.wire(hook)}
     assert json.loads(settings.read_text())["hooks"].keys() == events
 
 
@@ -227,13 +229,13 @@ def test_an_older_releases_template_goes_even_with_crlf(world, policy, tmp_path)
 
 def test_each_template_line_works_uncommented_or_appended():
     template = policy_template.render("managed").decode()
-    assert policy_file.parse(template.encode()) == ({}, [])
+    assert parse_policy(template.encode()) == ({}, [])
     for line in re.findall(r"(?m)^# (.*)", template.partition("# [[rules]]")[0]):
-        alone = policy_file.parse(line.encode())
+        alone = parse_policy(line.encode())
         assert alone[0] and not alone[1], line
-        assert policy_file.parse(template.replace(f"\n# {line}", f"\n{line}").encode()) == alone
-        assert policy_file.parse((template + line).encode()) == alone
-    everything, problems = policy_file.parse(re.sub("(?m)^# ", "", template).encode())
+        assert parse_policy(template.replace(f"\n# {line}", f"\n{line}").encode()) == alone
+        assert parse_policy((template + line).encode()) == alone
+    everything, problems = parse_policy(re.sub("(?m)^# ", "", template).encode())
     assert (len(everything["rules"]), problems) == (1, [])
 
 
@@ -262,7 +264,7 @@ def test_the_self_check_allows_for_an_exception(world):
 def test_the_self_check_fails_on_a_guard_that_does_nothing(world, tmp_path):
     broken = other_release(tmp_path / "broken", VERSION)
     hook = tmp_path / "broken/guardpack/guards/hooks/force_push/__init__.py"
-    hook.write_text("def pre_tool_use(call, reply): pass\npre_skill_shell_command = pre_tool_use\n")
+    hook.write_text("def before_tool(call, reply): pass\npre_skill_shell_command = before_tool\n")
     done = guardpack(world, "install", "force-push", env=broken, check=False)
     assert done.returncode == 1
     assert "expected deny" in done.stdout

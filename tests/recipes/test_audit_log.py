@@ -9,7 +9,7 @@ import pytest
 
 from guardpack.guards import VERSION
 from guardpack.guards.base import files
-from guardpack.guards.engine.call import SAMPLE_SESSION
+from guardpack.guards.clients.claude import SAMPLE_SESSION
 from guardpack.guards.state import journal, log_file
 from support import hooks
 from support.world import write
@@ -41,7 +41,7 @@ def call(world, number=1, command="ls", **fields):
 
 
 def test_a_call_is_one_private_line_that_says_who_and_where(world):
-    assert call(world).render("PreToolUse") == ""
+    assert call(world).rendered == ""
     [record] = records(world)
     assert (
         record.items()
@@ -132,7 +132,7 @@ def test_a_guard_logs_its_refusal_without_this_recipe(world):
 def test_monitor_mode_logs_and_neither_stops_nor_rewrites(world):
     set_policy(world, 'mode = "monitor"')
     for command in ("rm -rf src", "git push -f"):
-        assert hooks.bash(world, command).render("PreToolUse") == ""
+        assert hooks.bash(world, command).rendered == ""
     logged = [(record["verdict"], record["mode"]) for record in records(world)]
     assert logged == [("deny", "monitor"), ("rewrite", "monitor")]
 
@@ -150,10 +150,13 @@ def test_parallel_hooks_lose_no_line_while_rotating(world):
     script = (
         "import sys\n"
         "from guardpack.guards.state import journal\n"
-        "from guardpack.guards.engine.call import Call, Layer\n"
+        "from guardpack.guards.clients import claude\n"
+        "from guardpack.guards.config.locations import Layer\n"
+        "from guardpack.guards.hooks import make_call\n"
         "for n in range(40):\n"
         "    payload = {'tool_use_id': f'{sys.argv[1]}-{n}', 'tool_input': {'command': 'x '*900}}\n"
-        "    call = Call('PreToolUse', payload, Layer('project', '.claude/guardpack'))\n"
+        "    request = claude.parse('PreToolUse', {**payload, 'tool_name': 'Bash'})\n"
+        "    call = make_call(claude, request, Layer('project', '.claude/guardpack'))\n"
         "    assert not (problem := journal.record(call, 'call')), problem\n"
     )
     env = {**os.environ, **world.hook_env}

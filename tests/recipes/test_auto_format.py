@@ -5,7 +5,7 @@ import pwd
 
 import pytest
 
-from guardpack.guards.config.policy_file import parse
+from guardpack.guards.hooks import parse_policy
 from support import hooks
 from support.lifecycle import need, script, set_policy
 from support.world import write
@@ -79,7 +79,7 @@ def test_formats_new_and_tidy_files_and_no_others(world, edit, formatter):
     write(world.project, {f"src/neighbour{suffix}": untidy})
     before = world.run("git", "status", "--porcelain", "-uall", "--ignored").splitlines()
     text, reply = edit(f"src/new{suffix}", untidy)
-    assert (text, reply.render("PostToolUse")) == (tidy, "")
+    assert (text, reply.rendered) == (tidy, "")
     after = world.run("git", "status", "--porcelain", "-uall", "--ignored").splitlines()
     assert set(after) - set(before) == {f"?? src/new{suffix}"}
     assert edit(f"-a b $c{suffix}", untidy, original=tidy)[0] == tidy
@@ -103,14 +103,14 @@ def test_honours_the_formatters_ignore_list(world, edit, formatter):
     suffix, untidy, _, broken = set_up(world, formatter)
     for written in filter(None, (untidy, broken)):
         text, reply = edit(f"gen/a{suffix}", written)
-        assert (text, reply.render("PostToolUse")) == (written, "")
+        assert (text, reply.rendered) == (written, "")
 
 
 @pytest.mark.parametrize("formatter", CASES)
 def test_does_nothing_where_none_is_configured(edit, formatter):
     suffix, untidy = CASES[formatter][1:3]
     text, reply = edit(f"src/a{suffix}", untidy)
-    assert (text, reply.render("PostToolUse")) == (untidy, "")
+    assert (text, reply.rendered) == (untidy, "")
 
 
 def test_an_unused_import_stays(world, edit):
@@ -142,7 +142,7 @@ def test_a_root_prettierignore_reaches_into_a_package(world, edit):
 def test_says_nothing_of_a_language_that_prettier_has_no_plugin_for(world, edit):
     set_up(world, "prettier")
     text, reply = edit("a.svelte", "<a  b>\n")
-    assert (text, reply.render("PostToolUse")) == ("<a  b>\n", "")
+    assert (text, reply.rendered) == ("<a  b>\n", "")
 
 
 def test_prefers_the_projects_own_copy_in_a_linked_worktree_too(world, edit):
@@ -204,7 +204,7 @@ def test_an_untidy_file_stays_untidy_across_a_syntax_error(world, edit):
 def test_says_nothing_of_a_template_that_never_parsed(world, edit):
     need("ruff")
     write(world.project, RUFF)
-    assert edit("a.py", "{% b %}\n", original="{% a %}\n")[1].render("PostToolUse") == ""
+    assert edit("a.py", "{% b %}\n", original="{% a %}\n")[1].rendered == ""
 
 
 def test_formats_a_notebook(world, edit):
@@ -286,5 +286,5 @@ def test_two_layers_report_once(world, edit):
     ],
 )
 def test_a_bad_option_is_reported(line, problem):
-    [reported] = parse(f"[auto-format]\n{line}".encode())[1]
+    [reported] = parse_policy(f"[auto-format]\n{line}".encode())[1]
     assert problem in reported

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from guardpack.guards.base.text import shortened, utf16_length
 from guardpack.guards.clients import claude_transcript
-from guardpack.guards.hooks.checkpoint import check_options, wording
+from guardpack.guards.hooks.checkpoint import check_options
 from guardpack.guards.secrets.marker import MASK
 from support import hooks
 from support.world import write
@@ -39,7 +40,7 @@ def record(world, *groups):
 
 def before(world, **fields):
     reply = hooks.answer(world, "PreCompact", ["checkpoint"], trigger="auto", **fields)
-    assert reply.render("PreCompact") == ""
+    assert reply.rendered == ""
 
 
 def after(world, recipes=("checkpoint",), **fields):
@@ -155,7 +156,7 @@ def test_everything_is_cut_to_fit_and_nothing_is_dropped(world, filler, recipes)
         used("Bash", {"command": "make"}, f"Exit code 2\n{filler * 90_000}\nthe cause", error=True),
     )
     text = after(world, recipes)
-    assert 7000 < wording.size(text) <= 10_000
+    assert 7000 < utf16_length(text) <= 10_000
     for part in ("start0", "end0", "start8", "end8", "/a/899.py", "a task", "Git:", "the cause"):
         assert part in text
 
@@ -168,9 +169,9 @@ def test_spare_room_goes_to_the_requests(world):
 @settings(derandomize=True, max_examples=200)
 @given(st.text("a😀\n", max_size=600), st.integers(60, 400))
 def test_shortened_text_fits(text, most):
-    short = wording.shortened(text, most)
-    assert wording.size(short) <= most
-    assert (short == text) == (wording.size(text) <= most)
+    short = shortened(text, most)
+    assert utf16_length(short) <= most
+    assert (short == text) == (utf16_length(text) <= most)
 
 
 def test_survives_repeated_compactions_and_a_lost_transcript(world):

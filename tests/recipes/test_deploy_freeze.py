@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 import tomli
 
-from guardpack.guards.config.policy_file import parse
+from guardpack.guards.hooks import parse_policy
 from support import hooks
 from support.lifecycle import set_policy
 from support.world import build, write
@@ -109,7 +109,7 @@ def test_denies_commands_that_deploy(frozen, command):
 
 @pytest.mark.parametrize("command", HARMLESS.strip().split("\n"))
 def test_lets_other_commands_run(frozen, command):
-    assert judge(frozen, command).render("PreToolUse") == ""
+    assert judge(frozen, command).rendered == ""
 
 
 def test_a_refusal_gives_the_reason_and_the_end(frozen):
@@ -127,8 +127,8 @@ def test_finds_a_request_after_a_long_paste(frozen, filler):
 )
 def test_is_silent_with_no_freeze(world, policy):
     set_policy(world, policy)
-    assert submit(world, "deploy").render("UserPromptSubmit") == ""
-    assert judge(world, "npm publish").render("PreToolUse") == ""
+    assert submit(world, "deploy").rendered == ""
+    assert judge(world, "npm publish").rendered == ""
 
 
 def test_can_reject_all_prompts_but_no_task_notification(world):
@@ -159,7 +159,7 @@ def test_a_flag_file_freezes_from_any_folder(world, policy, flag):
 
 def test_monitor_mode_only_logs(world):
     set_policy(world, 'mode = "monitor"\n' + FROZEN)
-    assert submit(world, "deploy").render("UserPromptSubmit") == ""
+    assert submit(world, "deploy").rendered == ""
     [log] = world.home.glob("**/guardpack/**/*.jsonl")
     assert '"frozen-prompt"' in log.read_text()
 
@@ -196,5 +196,5 @@ def test_a_broken_window_is_reported_and_the_others_apply(world):
     ],
 )
 def test_a_bad_option_is_reported(line, problem):
-    [reported] = parse(f"[deploy-freeze]\n{line}".encode())[1]
+    [reported] = parse_policy(f"[deploy-freeze]\n{line}".encode())[1]
     assert problem in reported

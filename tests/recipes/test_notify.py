@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from guardpack.guards.config.policy_file import parse
+from guardpack.guards.hooks import parse_policy
 from support import hooks
 from support.lifecycle import script, set_policy
 
@@ -78,7 +78,7 @@ def test_options(world, notify):
     assert notify() == ([], "\x07")
     set_policy(world, 'notify.ignore = ["idle_prompt"]')
     assert notify() == ([], "")
-    assert "`popup` is not one of" in parse(b'notify.method = "popup"')[1][0]
+    assert "`popup` is not one of" in parse_policy(b'notify.method = "popup"')[1][0]
 
 
 def test_old_sessions_are_pruned(world, notify):

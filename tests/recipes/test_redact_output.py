@@ -25,8 +25,8 @@ def after(world, tool, response):
 @pytest.mark.parametrize("tool", RESPONSES)
 def test_masks_a_result_and_keeps_its_shape(world, tool):
     reply = after(world, tool, RESPONSES[tool](SECRET))
-    assert reply.updated_output == RESPONSES[tool](MASK)
-    assert SECRET not in reply.render("PostToolUse")
+    assert reply.new_result == RESPONSES[tool](MASK)
+    assert SECRET not in reply.rendered
     assert (reply.decision, reply.messages) == ("", [])
 
 
@@ -40,18 +40,18 @@ def test_masks_a_result_and_keeps_its_shape(world, tool):
     ],
 )
 def test_is_otherwise_silent(shared_world, tool, response):
-    assert after(shared_world, tool, response).render("PostToolUse") == ""
+    assert after(shared_world, tool, response).rendered == ""
 
 
 @pytest.mark.parametrize("policy", ['mode = "monitor"', '[verdicts]\nsecret-in-output = "off"'])
 def test_obeys_the_policy(world, policy):
     write(world.project, {".claude/guardpack.toml": policy})
-    assert after(world, "Bash", {"stdout": SECRET}).render("PostToolUse") == ""
+    assert after(world, "Bash", {"stdout": SECRET}).rendered == ""
 
 
 def test_masks_even_with_nowhere_to_log(world):
     write(world.home, {".local": "a file where the state's folder would go"})
-    assert after(world, "Bash", {"stdout": SECRET}).updated_output == {"stdout": MASK}
+    assert after(world, "Bash", {"stdout": SECRET}).new_result == {"stdout": MASK}
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def judge(tmp_path_factory):
         if isinstance(example, str):
             return hooks.bash(world, example)
         if "prompt" in example:
-            return hooks.answer(world, example["event"], prompt=example["prompt"])
+            return hooks.answer(world, "UserPromptSubmit", prompt=example["prompt"])
         return hooks.tool(world, example["tool"], example["input"])
 
     return reply

@@ -43,7 +43,7 @@ def test_names_only_this_sessions_changes(begun):
     assert stop(begun) == []
     write(begun.project, {"src/app.py": "", "new/a b.py": "", "src/wip.py": "", "dist/new.js": ""})
     (begun.project / "README.md").unlink()
-    answer = json.loads(fire(begun, "Stop", cwd=str(begun.project / "docs")).render("Stop"))
+    answer = json.loads(fire(begun, "Stop", cwd=str(begun.project / "docs")).rendered)
     assert answer["decision"] == "block"
     assert answer["reason"].split("\n")[1:-1] == ["  README.md", "  src/app.py", "  new/a b.py"]
     assert "repeat your final answer" in answer["reason"]

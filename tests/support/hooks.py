@@ -3,28 +3,32 @@
 import os
 from unittest import mock
 
+from guardpack.guards import hooks
+from guardpack.guards.clients import claude
 from guardpack.guards.config import recipe_files
-from guardpack.guards.engine.call import Call, Layer
-from guardpack.guards.engine.dispatch import dispatch
+from guardpack.guards.config.locations import Layer
 
 
 def defaults_for(event):
     return [
         name
         for name, recipe in recipe_files.load().items()
-        if recipe["default"] and any(hook["event"] == event for hook in recipe["hooks"])
+        if recipe["default"] and any(event in claude.wire(h) for h in recipe_files.hooks(name))
     ]
 
 
 def answer(world, event, recipes=None, layer="project", env=None, **fields):
-    """The Reply of the named recipes, or of the default ones, under the project's policy."""
-    call = Call(
-        event,
-        world.payload(event, **fields),
-        Layer(layer, str(world.project / ".claude/guardpack")),
-    )
+    """The Reply of the named recipes, or of the default ones, under the project's policy.
+
+    Its `rendered` is what the hook would print.
+    """
     with mock.patch.dict(os.environ, {**world.hook_env, **(env or {})}, clear=True):
-        return dispatch(call, defaults_for(event) if recipes is None else recipes)
+        request = claude.parse(event, world.payload(event, **fields))
+        place = Layer(layer, str(world.project / ".claude/guardpack"))
+        chosen = defaults_for(event) if recipes is None else recipes
+        reply = hooks.answer(hooks.make_call(claude, request, place, chosen))
+    reply.rendered = claude.render(reply, request)
+    return reply
 
 
 def tool(world, name, tool_input, recipes=None, **fields):
@@ -38,7 +42,7 @@ def bash(world, command, recipes=None, **fields):
 
 
 def verdict(reply):
-    return reply.decision or ("pass" if reply.updated_input is None else "rewrite")
+    return reply.decision or ("pass" if reply.new_command is None else "rewrite")
 
 
 def rules(reply):

@@ -81,5 +81,6 @@ def other_release(folder, version, without=None):
     (folder / "guardpack/guards/__init__.py").write_text(f"VERSION = {version!r}\n")
     if without:
         (folder / f"guardpack/recipes/{without}.toml").unlink()
-        (folder / f"guardpack/guards/hooks/{without.replace('-', '_')}.py").unlink()
+        code = folder / "guardpack/guards/hooks" / without.replace("-", "_")
+        shutil.rmtree(code) if code.is_dir() else code.with_suffix(".py").unlink()
     return {"PYTHONPATH": str(folder)}

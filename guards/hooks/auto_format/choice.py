@@ -12,8 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
     from ...workspace import Workspace
 
 RECIPE = "auto-format"
@@ -46,7 +46,7 @@ def format_if_set_up(call: Call, reply: Reply, path: str, names: list[str]) -> N
     from ...state.once import first_layer
     from .edit import Edit
 
-    if first_layer(call, f"format {call.text('tool_use_id')} {path}"):
+    if first_layer(call, f"format {call.request.moment} {path}"):
         Edit(call, path, folders, choice).format(reply)
 
 

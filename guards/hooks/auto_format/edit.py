@@ -7,8 +7,8 @@ import os
 import stat
 
 from ...base import files
+from ...base.text import one_line
 from ...config.policy import recipe_data
-from ...engine.verdict import one_line
 from ...state import storage
 from . import programs
 from .choice import RECIPE
@@ -16,8 +16,8 @@ from .formatter import Failure, Formatter, InPlaceFormatter, Rejection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
     from .choice import Choice
 
 COMPLAINT_LINES = 12
@@ -77,11 +77,9 @@ class Edit:
         """The file before the agent touched it: empty if new, None if the client left it out."""
         if (kept := files.read(self._kept)) is not None:
             return kept
-        response = self.call.payload.get("tool_response")
-        response = response if isinstance(response, dict) else {}
-        text = response.get("originalFile", response.get("original_file"))
-        if not isinstance(text, str):
-            return None if self.call.tool != "Write" or response.get("type") == "update" else b""
+        text = self.call.request.original
+        if text is None:
+            return None
         original = text.encode("utf-8", "replace")
         # The client reports a CRLF file with LF.
         is_crlf = written.count(b"\r\n") * 2 > written.count(b"\n") and b"\r\n" not in original

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ...base.limits import Unchecked
+from ...base.limits import Unchecked as Unchecked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 INTRODUCTION = (
     "guardpack checkpoint: the conversation was compacted, and this is a record from before. "
@@ -25,16 +25,17 @@ def check_options(options: dict[str, Any]) -> list[str]:
     return [f"latest_requests: must be from 1 to {MOST_REQUESTS}"]
 
 
-def pre_compact(call: Call, reply: Reply) -> None:
+def before_compaction(call: Call, reply: Reply) -> None:
     from . import store
 
-    if not call.text("agent_id"):
+    if not call.request.is_subagent:
         store.save(call, store.take(call))
 
 
 def session_start(call: Call, reply: Reply) -> None:
-    if call.text("source") != "compact" or call.text("agent_id"):
+    if call.request.is_subagent:
         return
+    from ...base.text import utf16_length
     from ...state.once import first_layer
     from . import store, wording
 
@@ -42,20 +43,10 @@ def session_start(call: Call, reply: Reply) -> None:
         return
     # The client writes its transcript late, so the last request may have arrived only now.
     checkpoint = store.take(call)
-    others = "\n".join([*reply.context, INTRODUCTION, *_still_to_come(call), ""])
-    text = wording.render(checkpoint, wording.CLIENT_LIMIT - wording.size(others) - SPARE)
-    if text:
-        reply.context += [INTRODUCTION, text]
+
+    def fill(room: int) -> str:
+        text = wording.render(checkpoint, room - utf16_length(INTRODUCTION) - SPARE)
+        return text and f"{INTRODUCTION}\n{text}"
+
+    reply.fill_context = fill
     store.save(call, checkpoint)
-
-
-def _still_to_come(call: Call) -> list[str]:
-    """`session-context` answers in the same handler, and the client's limit is for both."""
-    if "session-context" not in call.recipes:
-        return []
-    from ..session_context import briefing
-
-    try:
-        return [*briefing.about_layers(call), *briefing.about_git(call)]
-    except Unchecked:
-        return [*briefing.about_layers(call)]

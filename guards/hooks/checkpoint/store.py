@@ -7,16 +7,16 @@ import time
 
 from ...base import cpython, files
 from ...base.limits import Unchecked
-from ...clients.claude_transcript import History
+from ...base.text import shortened
 from ...secrets.mask import mask, mask_command
 from ...state import storage
-from .wording import CLIENT_LIMIT, shortened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from ...clients.claude_transcript import History
     from ...engine.call import Call
     from ...workspace import Workspace
 
@@ -27,12 +27,13 @@ FILE_NAME = "checkpoint.json"
 MOST_LISTED = 200
 LONGEST_COMMAND = 600
 LONGEST_TASK = 200
+LONGEST_TEXT = 10_000
 
 
 def take(call: Call) -> Checkpoint:
     workspace = call.workspace
-    history = History(call.policy.options("checkpoint")["latest_requests"])
-    history.read(call.text("transcript_path"))
+    most_requests = call.policy.options("checkpoint")["latest_requests"]
+    history = call.client.history(call.request.transcript, most_requests)
     earlier = _load(f"{storage.session_folder(call, create=False)}/{FILE_NAME}") or {}
     told = _told(history, workspace)
     return {
@@ -42,13 +43,13 @@ def take(call: Call) -> Checkpoint:
         **_git_state(workspace),
         "format": FORMAT,
         "time": time.time(),
-        "session": call.session,
+        "session": call.request.session,
         "project": workspace.root,
     }
 
 
 def _told(history: History, workspace: Workspace) -> Checkpoint:
-    def kept(text: str, most: int = CLIENT_LIMIT) -> str:
+    def kept(text: str, most: int = LONGEST_TEXT) -> str:
         return shortened(mask(text, workspace), most)
 
     failure = history.failure
@@ -91,7 +92,7 @@ def _git_state(workspace: Workspace) -> Checkpoint:
 
 
 def save(call: Call, checkpoint: Checkpoint) -> None:
-    if not call.is_sample:
+    if not call.request.dry_run:
         path = f"{storage.session_folder(call)}/{FILE_NAME}"
         files.replace(path, cpython.to_json(checkpoint).encode())
         storage.prune_sessions(call)

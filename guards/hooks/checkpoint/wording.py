@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...engine.verdict import one_line
+from ...base.text import one_line, shortened, utf16_length
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,29 +11,8 @@ if TYPE_CHECKING:
 
     from .store import Checkpoint
 
-# Past this the client shows the model only a preview.
-CLIENT_LIMIT = 10_000
 SMALLEST_PART = 120
 GAP = "\n\n"
-
-
-def size(text: str) -> int:
-    """The length as the client counts it: an emoji is two."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def shortened(text: str, most: int) -> str:
-    """The start and the end, which is where a request's point and an error's cause stand."""
-    if size(text[: most + 1]) <= most:
-        return text
-    half = (most - len(f"\n[… {len(text):,} characters cut …]\n")) // 2
-    head, tail = text[:half], text[max(len(text) - half, 0) :]
-    head = head[: len(head) * half // max(size(head), half)]
-    while size(head) > half:
-        head = head[:-1]
-    while size(tail) > half:
-        tail = tail[1 + (size(tail) - half) // 2 :]
-    return f"{head}\n[… {len(text) - len(head) - len(tail):,} characters cut …]\n{tail}"
 
 
 class Part:
@@ -61,7 +40,7 @@ class Listing(Part):
 
     def cut(self) -> str:
         texts = (self._first(shown) for shown in range(len(self.rows), -1, -1))
-        return next((text for text in texts if size(text) <= self.room), "")
+        return next((text for text in texts if utf16_length(text) <= self.room), "")
 
     def _first(self, shown: int) -> str:
         rest = [f"and {self.count - shown:,} more"] if shown < self.count else []
@@ -75,7 +54,7 @@ def render(checkpoint: Checkpoint, room: int) -> str:
     for is_first_round in (True, False):
         for part in by_rank:
             most = int(part.share * room) if is_first_round else part.room + left
-            needed = size(part.whole())
+            needed = utf16_length(part.whole())
             granted = min(needed, most - (0 if part.room else len(GAP)))
             if granted >= min(needed, SMALLEST_PART):
                 left -= granted - part.room + (0 if part.room else len(GAP))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from ...base.text import one_line
 from ...config import patterns
-from ...engine.verdict import Finding, one_line
 from ...model.commands import Arg, Branch, Command, Output
+from ...model.reply import Finding
 from ...state.freeze import RECIPE
 
 TYPE_CHECKING = False
@@ -15,9 +16,9 @@ PROMPT_RULE = "frozen-prompt"
 
 
 def judge_prompt(call: Call, freeze: str) -> list[Finding]:
-    prompt = call.text("prompt")
+    prompt = call.request.prompt
     # Blocking one of these would keep a background task's result from the model.
-    if prompt.lstrip().startswith("<task-notification>"):
+    if not call.request.is_typed:
         return []
     if call.policy.options(RECIPE)["reject_all_prompts"]:
         return [Finding(PROMPT_RULE, f"{freeze} No prompt is accepted until then.")]

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from ...model.effects import DESTRUCTIVE, Match
+from ...model.effects import DESTRUCTIVE
+from ...model.effects import Match as Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 
-def pre_tool_use(call: Call, reply: Reply) -> None:
-    if call.tool.startswith("mcp__"):
-        return
+def before_tool(call: Call, reply: Reply) -> None:
     scene = call.scene
-    if any(isinstance(effect, (*DESTRUCTIVE, Match)) for effect in scene.effects):
+    if any(isinstance(effect, DESTRUCTIVE) for effect in scene.effects):
         from .findings import findings
 
         reply.findings += findings(call)
-    scene.raise_if_unchecked()
-
-
-pre_skill_shell_command = pre_tool_use
 
 
 def session_start(call: Call, _: Reply) -> None:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import os
 
 from ...base.limits import Unchecked
+from ...base.text import listing, quote
+from ...config import locations
 from ...engine.losses import MOST_FILES_LISTED
-from ...engine.verdict import Finding, listing, rule_finding, subject
-from ...model.commands import quote, readable
+from ...engine.messages import subject
+from ...model.commands import readable
 from ...model.effects import Delete, Discard, DropStash, FileEffect, Move, Overwrite
+from ...model.reply import Finding
 from ...workspace.repo import IGNORED, UNTRACKED
 
 TYPE_CHECKING = False
@@ -35,8 +38,7 @@ MOST_NAMES_SUGGESTED = 12
 
 def findings(call: Call) -> list[Finding]:
     scene = call.scene
-    found = [rule_finding(match, call.policy) for match in scene.matches("destructive-commands")]
-    found += [rule_finding(match, call.policy) for match in scene.matches("common")]
+    found: list[Finding] = []
     drops = [effect for effect in scene.effects if isinstance(effect, DropStash)]
     if not scene.losses and not drops:
         return found
@@ -86,7 +88,7 @@ def _is_new(call: Call, loss: Loss, start: Baseline | None) -> bool:
 
 def _has_own_files(loss: Loss) -> bool:
     """The agent cannot edit guardpack's files, so a change in one is the user's."""
-    return any("/.claude/guardpack" in path or "/.claude/settings" in path for path in loss.files)
+    return any(map(locations.is_in_a_layer, loss.files))
 
 
 def _is_new_stash(drop: DropStash, start: Baseline | None) -> bool:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...engine.verdict import Finding, subject
+from ...engine.messages import subject
 from ...model.commands import readable
+from ...model.reply import Finding
 from .leases import Judged
 
 TYPE_CHECKING = False
@@ -23,8 +24,7 @@ def findings(call: Call, pushes: Sequence[Push]) -> list[Finding]:
     from .rewrite import Plan, rewrite
 
     plans = [Plan(each) for each in judged if each.leases]
-    can_rewrite = call.event == "PreToolUse"  # a skill's inline shell can only be blocked
-    text = rewrite(call.required("command"), call.scene, plans) if can_rewrite else None
+    text = rewrite(call.request.command, call.scene, plans) if call.request.can_rewrite else None
     if text is None:
         return [*found, *map(_unsure, plans)]
     return [*found, _rewritten(call, plans, text)]
@@ -43,5 +43,4 @@ def _rewritten(call: Call, plans: list[Plan], text: str) -> Finding:
         f"{'; '.join(changes)}. If the remote rejects that, somebody else has pushed: "
         "fetch, look at their commits and take them in. Do not force it."
     )
-    tool_input = {**call.tool_input, "command": text}
-    return Finding("force-push", message, safer=readable(str(plans[0])), rewrite=tool_input)
+    return Finding("force-push", message, safer=readable(str(plans[0])), new_command=text)

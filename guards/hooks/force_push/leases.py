@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ...base import wildcards
+from ...base.text import quote
 from ...config.policy import recipe_data
-from ...engine.verdict import Finding, subject
-from ...model.commands import OPAQUE, quote, readable
+from ...engine.messages import subject
+from ...model.commands import OPAQUE, readable
+from ...model.reply import Finding
 from ...workspace import history
 from .destinations import HEADS, TAGS, Destinations, Update
 

@@ -7,7 +7,8 @@ commands but for that word. So a commit message that mentions `--force` stays as
 from __future__ import annotations
 
 from ...base.limits import Unchecked
-from ...model.commands import Arg, quote
+from ...base.text import quote
+from ...model.commands import Arg
 from ...programs.git.contents import PUSH_VALUED
 from ...shell.state import Context, State
 from ...shell.walk import Walker

@@ -1,35 +1,38 @@
-"""Raises a desktop or terminal notification when Claude needs the user."""
+"""Raises a desktop or terminal notification when the agent needs the user."""
 
 from __future__ import annotations
 
 import os
 
-from ...engine.verdict import one_line
+from ...base.text import one_line
 from ...state.once import first_layer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 METHODS = ("auto", "desktop", "terminal")
 
 
 def notification(call: Call, reply: Reply) -> None:
     options = call.policy.options("notify")
-    kind = call.text("notification_type")
-    body = one_line(" ".join(call.text("message").split())) or "Claude needs your attention"
+    kind = call.request.notice_kind
+    body = (
+        one_line(" ".join(call.request.notice.split()))
+        or f"{call.client.NAME} needs your attention"
+    )
     if kind in options["ignore"] or not first_layer(call, f"notify {kind} {body}"):
         return
     from . import notifiers
 
-    title = one_line(f"Claude Code in {os.path.basename(call.workspace.root) or '/'}", 80)
+    title = one_line(f"{call.client.NAME} in {os.path.basename(call.workspace.root) or '/'}", 80)
     # Over SSH, this machine's desktop is not the one that the user sits at.
     is_remote = options["method"] == "auto" and "SSH_CONNECTION" in os.environ
-    tries_desktop = options["method"] != "terminal" and not is_remote and not call.is_sample
-    if tries_desktop and notifiers.on_desktop(title, body, call.workspace):
+    tries_desktop = options["method"] != "terminal" and not is_remote and not call.request.dry_run
+    if tries_desktop and notifiers.on_desktop(call.client.NAME, title, body, call.workspace):
         return
     if options["method"] == "desktop":
         reply.messages.append("guardpack: notify could not reach a desktop, so used the terminal.")

@@ -33,7 +33,7 @@ $manager::CreateToastNotifier($id).Show([Windows.UI.Notifications.ToastNotificat
 )
 
 
-def on_desktop(title: str, body: str, workspace: Workspace) -> bool:
+def on_desktop(application: str, title: str, body: str, workspace: Workspace) -> bool:
     """Whether this machine's desktop took it. The title starts with a letter."""
     environment = dict(os.environ)
     if sys.platform == "darwin":
@@ -45,7 +45,7 @@ def on_desktop(title: str, body: str, workspace: Workspace) -> bool:
     else:
         # notify-send reads backslash escapes in the body, and the desktop reads markup.
         plain = html.escape(body, quote=False).replace("\\", "\\\\")
-        name, args = "notify-send", ["--app-name=Claude Code", "--", title, plain]
+        name, args = "notify-send", [f"--app-name={application}", "--", title, plain]
     program = workspace.find_program(name)
     if program is None:
         return False

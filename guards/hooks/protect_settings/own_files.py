@@ -15,15 +15,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from ...engine.call import Call
-    from ...engine.verdict import Finding
     from ...model.effects import FileEffect
+    from ...model.reply import Finding
     from ...workspace.targets import Target
 
 MANAGED_FOLDERS = tuple(locations.MANAGED_FOLDERS.values())
 OWN_NAMES = [
     f"guardpack{layer}{end}" for layer in ("", ".local") for end in ("", ".toml", ".freeze")
 ]
-SETTINGS_NAMES = ("settings.json", "settings.local.json", "managed-settings.json")
 
 
 def findings(call: Call, changes: Sequence[FileEffect]) -> Iterator[Finding]:
@@ -77,28 +76,32 @@ def _passes_over(effect: FileEffect, path: str) -> bool:
 
 
 def _changes_own(call: Call, effect: FileEffect, path: str) -> Finding:
-    from ...engine.verdict import Finding, subject
+    from ...engine.messages import subject
+    from ...model.reply import Finding
 
     name = call.workspace.display(path)
     message = f"{subject(effect.command)} would change {name}, which belongs to guardpack."
     if not effect.word.known or effect.word.globbed:
-        message += " Leave .claude out."
+        message += f" Leave {locations.FOLDER} out."
     return Finding("change-guardpack", message, paths=[path])
 
 
 class _Guarded:
     def __init__(self, call: Call) -> None:
         workspace = self._workspace = call.workspace
-        start = os.environ.get("CLAUDE_PROJECT_DIR") or workspace.root
+        start = workspace.start
         bundles = [*locations.bundles(workspace.root, workspace.repo), call.layer.bundle]
         self._own: list[str] = []
         self._settings: list[str] = []
-        for folder in {start + "/.claude", *map(os.path.dirname, bundles)}:
+        for folder in {f"{start}/{locations.FOLDER}", *map(os.path.dirname, bundles)}:
             entries = disk.entries(folder)
             folder = disk.real(folder) if entries else folder
             # Dotfile managers link these, and an edit to the real file is the same edit.
             links = {entry.name: entry.path for entry in entries if entry.is_symlink()}
-            for paths, names in ((self._own, OWN_NAMES), (self._settings, SETTINGS_NAMES)):
+            for paths, names in (
+                (self._own, OWN_NAMES),
+                (self._settings, locations.SETTINGS_NAMES),
+            ):
                 paths += [f"{folder}/{name}" for name in names]
                 paths += [disk.real(links[name]) for name in names if name in links]
         if call.policy.options("deploy-freeze")["flag_file"]:
@@ -116,7 +119,7 @@ class _Guarded:
             return True
         if "/guardpack" not in path:
             return False
-        if "/.claude/plugins/" in path or os.path.dirname(path).endswith("/managed-settings.d"):
+        if locations.is_plugin_or_drop_in(path):
             return True
         from ...state import storage
 
@@ -126,7 +129,9 @@ class _Guarded:
 
     def is_settings(self, path: str) -> bool:
         folder = os.path.dirname(path)
-        in_work_tree = folder.endswith("/.claude") and path.endswith(SETTINGS_NAMES)
+        in_work_tree = folder.endswith("/" + locations.FOLDER) and path.endswith(
+            locations.SETTINGS_NAMES
+        )
         if in_work_tree and self._workspace.in_project(path):
             return True
         return path in self._settings or os.path.dirname(folder) in MANAGED_FOLDERS

@@ -1,11 +1,12 @@
-"""The `guardpack` and `claude` commands that loosen a guard."""
+"""The commands of guardpack, and of the client, that loosen a guard."""
 
 from __future__ import annotations
 
 import os
 
-from ...engine.verdict import Finding, subject
+from ...engine.messages import subject
 from ...model.options import Options
+from ...model.reply import Finding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,8 +22,10 @@ def loosening(call: Call, command: Command) -> Iterator[Finding]:
     options = Options(command.args, VALUED)
     if options.has("-h") or options.abbreviates("--help") or options.abbreviates("--dry-run"):
         return
-    if command.name == "claude":
-        loosens = _client_loosens(options)
+    if command.name == call.client.PROGRAM:
+        loosens = call.client.switches_hooks_off(
+            options.operands, everything=options.has("-a --all")
+        )
     else:
         loosens = _is_ours(command) and _loosens(call, options)
     if loosens:
@@ -49,11 +52,3 @@ def _loosens(call: Call, options: Options) -> bool:
         replaces = options.abbreviates("--policy") or options.abbreviates("--python")
         return replaces and not options.has("--root")
     return subcommand == "uninstall" or (subcommand, action) == ("freeze", "off")
-
-
-def _client_loosens(options: Options) -> bool:
-    words = options.operands
-    takes_away = any(word in ("uninstall", "remove", "rm", "disable") for word in words)
-    if words[:1] in (["plugin"], ["plugins"]) and takes_away:
-        return options.has("-a --all") or any("guardpack" in word for word in words)
-    return words[:2] == ["config", "set"] and "disableAllHooks" in words and "false" not in words

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...base import files
-from ...clients.claude import EDIT_TOOLS, SHELL_TOOLS
-from ...engine.verdict import Finding
 from ...model.commands import readable
+from ...model.reply import Finding
+from ...model.request import SHELL
 from ...secrets.marker import MASK
 
 TYPE_CHECKING = False
@@ -21,10 +21,11 @@ SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "git", "find")
 
 
 def findings(call: Call) -> Iterator[Finding]:
-    if call.tool in SHELL_TOOLS:
+    if call.request.tool == SHELL:
         paths = list(_by_shell(call.scene))
-    elif call.tool in EDIT_TOOLS:
-        paths = [call.file_path] if _by_editing_tool(call) else []
+    elif edit := call.request.edit:
+        replaced = _held(call.path) if edit.old is None else edit.old.count(MASK)
+        paths = [call.path] if edit.new.count(MASK) > replaced else []
     else:
         paths = list(_by_mcp_tool(call))
     for path in paths:
@@ -39,16 +40,9 @@ def _held(path: str) -> int:
     return (files.read(path) or b"").count(MASK.encode())
 
 
-def _by_editing_tool(call: Call) -> bool:
-    if call.tool == "Edit":
-        return call.required("new_string").count(MASK) > call.required("old_string").count(MASK)
-    text = call.required("content" if call.tool == "Write" else "new_source")
-    return text.count(MASK) > _held(call.file_path)
-
-
 def _by_mcp_tool(call: Call) -> Iterator[str]:
     """A file server's `write_file` and the like, known by a path beside the contents."""
-    given = call.tool_input
+    given = call.request.arguments
     path = given.get("path") or given.get("file_path")
     added = sum(str(given.get(key)).count(MASK) for key in ("content", "contents", "edits"))
     if isinstance(path, str) and added > _held(call.workspace.absolute(path)):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 
-def pre_tool_use(call: Call, reply: Reply) -> None:
+def before_tool(call: Call, reply: Reply) -> None:
     from ...model.effects import DESTRUCTIVE, Edit, Flow, Match
 
     scene = call.scene
@@ -28,15 +28,10 @@ def pre_tool_use(call: Call, reply: Reply) -> None:
         from .findings import destroyed
 
         reply.findings += destroyed(call)
-    scene.raise_if_unchecked()
 
 
-pre_skill_shell_command = pre_tool_use
-
-
-def user_prompt_submit(call: Call, reply: Reply) -> None:
-    prompt = call.text("prompt")
-    if "@" in prompt and not prompt.lstrip().startswith("<task-notification>"):
+def prompt(call: Call, reply: Reply) -> None:
+    if "@" in call.request.prompt and call.request.is_typed:
         from .findings import attached
 
-        reply.findings += attached(call, prompt)
+        reply.findings += attached(call, call.request.prompt)

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 
 from ...base import disk
-from ...engine.verdict import Finding, listing, rule_finding, subject
-from ...model.commands import quote, readable
+from ...base.text import listing, quote
+from ...engine.messages import finding_for, subject
+from ...model.commands import readable
 from ...model.effects import Delete, Discard, Edit, FileEffect
+from ...model.reply import Finding
 from ...secrets.paths import kind_of
 
 TYPE_CHECKING = False
@@ -29,7 +31,7 @@ NAMES_ONLY = "grep -oE '^(export )?[A-Z_][A-Z0-9_]*='"
 
 def exposed(call: Call, exposure: Exposure) -> Iterator[Finding]:
     workspace = call.workspace
-    yield from (rule_finding(leak.rule, call.policy) for leak in exposure.leaks if leak.rule)
+    yield from (finding_for(leak.rule, call.policy) for leak in exposure.leaks if leak.rule)
     paths = list(dict.fromkeys(leak.path for leak in exposure.leaks if not leak.rule))
     if not paths:
         return

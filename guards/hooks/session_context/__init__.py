@@ -8,12 +8,12 @@ from . import briefing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 
 def session_start(call: Call, reply: Reply) -> None:
-    moment = f"session-context {call.text('source')}"
+    moment = f"session-context {call.request.start}"
     # Line by line, because a layer may know of a freeze that another cannot see.
     reply.context += [
         mask(line, call.workspace)

@@ -6,18 +6,19 @@ import os
 import re
 
 from ...base import files
+from ...base.text import one_line
 from ...config import locations
 from ...config.catalog import DEFAULTS, PACKED_RULES
+from ...config.locations import Layer
 from ...config.policy import built_in_rule
-from ...engine.call import Call, Layer
-from ...engine.verdict import one_line
+from ...engine.call import Call
 from ...state import freeze
-from ..uncommitted_changes.reminder import unfinished_operation
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from ...state.session import Session
     from ...workspace.repo import Repo
 
 MOST_LISTED = 50
@@ -51,7 +52,7 @@ def _position(repo: Repo) -> str:
         parts.append("no upstream")
     if repo.common_dir != repo.git_dir:
         parts.append("in a linked worktree")
-    if operation := unfinished_operation(repo):
+    if operation := repo.unfinished_operation:
         parts.append(f"in the middle of a {operation}")
     return one_line(", ".join(parts) + ".")
 
@@ -70,10 +71,10 @@ def _uncommitted(repo: Repo, most: int) -> str:
 def about_layers(call: Call) -> Iterator[str]:
     """Each layer's guards and freeze."""
     for layer in _layers(call):
-        theirs = Call(call.event, call.payload, layer)
+        theirs = call.as_seen_by(layer)
         recipes = _installed(layer)
         if guards := _guards(theirs, recipes):
-            verb = "only logs with" if theirs.policy.mode == "monitor" else "enforces"
+            verb = "only logs with" if theirs.policy.only_monitors else "enforces"
             yield f"guardpack's {layer.name} layer {verb} {', '.join(guards)}."
         is_gated = freeze.RECIPE in recipes or layer is call.layer
         if is_gated and (in_force := freeze.describe(theirs)):
@@ -84,7 +85,7 @@ def _layers(call: Call) -> list[Layer]:
     """The managed layer reads no policy that a user can write, so it speaks only for itself."""
     if call.layer.name == "managed":
         return [call.layer]
-    start = os.environ.get("CLAUDE_PROJECT_DIR") or call.workspace.root
+    start = call.workspace.start
     bundles = locations.bundles(start, call.workspace.repo)
     others = [Layer(name, path, call.layer.image) for path, name in bundles.items()]
     return [call.layer, *(layer for layer in others if layer.name != call.layer.name)]
@@ -97,7 +98,7 @@ def _installed(layer: Layer) -> set[str]:
     return {recipe for names in lists for recipe in names.split()}
 
 
-def _guards(call: Call, recipes: set[str]) -> list[str]:
+def _guards(call: Session, recipes: set[str]) -> list[str]:
     """The recipes with a rule that the policy has left on."""
     if not recipes:
         return []

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from ...clients.claude import EDIT_TOOLS
+from ...model.request import COMPACT, RESUME
+from ...model.request import EDIT as EDIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...clients.claude import Reply
     from ...engine.call import Call
+    from ...model.reply import Reply
 
 
 def session_start(call: Call, reply: Reply) -> None:
@@ -16,33 +17,30 @@ def session_start(call: Call, reply: Reply) -> None:
     if call.workspace.repo:
         baseline.record(call)
     # A compaction can come in the middle of a turn. Before a resume, the last stop still stands.
-    if call.text("source") not in ("compact", "resume"):
+    if call.request.start not in (COMPACT, RESUME):
         activity.note_idle(call)
 
 
-def user_prompt_submit(call: Call, reply: Reply) -> None:
+def prompt(call: Call, reply: Reply) -> None:
     from ...state.activity import note_busy
 
     note_busy(call)
 
 
-def post_tool_use(call: Call, reply: Reply) -> None:
-    response = call.payload.get("tool_response")
-    diff = response.get("bashEditDiff", {}) if isinstance(response, dict) else {}
-    if paths := [call.file_path] if call.tool in EDIT_TOOLS else diff.get("changedFiles"):
+def after_tool(call: Call, reply: Reply) -> None:
+    if paths := [call.path] if call.request.edit else call.request.changed_files:
         from ...state.activity import note_writes
 
         note_writes(call, paths)
 
 
 def stop(call: Call, reply: Reply) -> None:
-    if call.payload.get("background_tasks"):
+    if call.request.is_waiting:
         return
     from ...state.activity import note_idle
 
-    if not call.payload.get("stop_hook_active") and call.text("permission_mode") != "plan":
+    if not call.request.is_repeat and not call.request.is_planning:
         from .reminder import remind
 
         remind(call, reply)
-    if not reply.decision:
-        note_idle(call)
+    note_idle(call)

@@ -7,7 +7,8 @@ import os
 from ...base import disk
 from ...base.lazy import lazy
 from ...base.paths import join
-from ...model.commands import OPAQUE, Arg, joined, quote, readable
+from ...base.text import quote
+from ...model.commands import OPAQUE, Arg, joined, readable
 from ...model.effects import Match
 from ...model.options import Options
 

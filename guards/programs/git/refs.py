@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...model.commands import Arg, quote, upstream
+from ...base.text import quote
+from ...model.commands import Arg, upstream
 from ...model.effects import Discard, DropStash, Match, Save, Unstash
 from ...model.options import Options
 from ...workspace import history

@@ -6,7 +6,8 @@ import os
 
 from ...base import disk, wildcards
 from ...base.paths import basename, inside, upward
-from ...model.commands import OPAQUE, Arg, quote
+from ...base.text import quote
+from ...model.commands import OPAQUE, Arg
 from ...model.effects import Delete, Discard, Match
 from ...model.options import Options
 from ...workspace import history

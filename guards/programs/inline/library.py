@@ -194,7 +194,7 @@ def _split_words(script: Script, given: Arguments) -> Value:
 
 @handles("shlex.quote")
 def _quote(script: Script, given: Arguments) -> Value:
-    from ...model.commands import quote
+    from ...base.text import quote
 
     return mixed(given.all, quote(given.get(0).text))
 

@@ -1,0 +1,44 @@
+"""Text for messages and suggested commands."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def listing(names: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def one_line(text: str, most: int = 300) -> str:
+    """Text from a command or the disk, made safe for a terminal and cut to length."""
+    shown = text if len(text) <= most else text[: most - 1] + "…"
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
+
+
+def quote(word: str) -> str:
+    """The word as a shell would need it typed."""
+    if word and all(c.isalnum() or c in "@%+=:,./-_" for c in word):
+        return word
+    return "'" + word.replace("'", "'\\''") + "'"
+
+
+def utf16_length(text: str) -> int:
+    """Return the length as clients count it: an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def shortened(text: str, most: int) -> str:
+    """The start and the end, which is where a request's point and an error's cause stand."""
+    if utf16_length(text[: most + 1]) <= most:
+        return text
+    half = (most - len(f"\n[… {len(text):,} characters cut …]\n")) // 2
+    head, tail = text[:half], text[max(len(text) - half, 0) :]
+    head = head[: len(head) * half // max(utf16_length(head), half)]
+    while utf16_length(head) > half:
+        head = head[:-1]
+    while utf16_length(tail) > half:
+        tail = tail[1 + (utf16_length(tail) - half) // 2 :]
+    return f"{head}\n[… {len(text) - len(head) - len(tail):,} characters cut …]\n{tail}"

@@ -1,0 +1,57 @@
+"""What the recipes have to say about a request."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+
+class Finding:
+    """A rule that a request runs into. The engine decides, by the policy, what comes of it."""
+
+    def __init__(
+        self,
+        rule: str,
+        message: str,
+        *,
+        safer: str = "",
+        paths: Sequence[str] = (),
+        new_command: str | None = None,
+        new_result: object = None,
+        remedy: Callable[[], Finding | None] | None = None,
+    ) -> None:
+        self.rule = rule
+        self.message = message  # whole sentences, with the resolved target and what is at stake
+        self.safer = safer  # a command that passes the guard; the rule's own if empty
+        self.paths = paths  # absolute, for `allow --path`
+        self.new_command = new_command  # to run in place of the agent's
+        self.new_result = new_result  # to show in place of the tool's
+        self.remedy = remedy  # makes the call harmless, or returns the finding that stops it
+
+
+class Reminder:
+    """Holds the agent back from stopping. No rule stands behind it, so no exception lifts it."""
+
+    def __init__(self, recipe: str, text: str, when_given: Callable[[], None]) -> None:
+        self.recipe, self.text, self.when_given = recipe, text, when_given
+
+
+class Reply:
+    """A reply that nothing was added to prints nothing."""
+
+    def __init__(self) -> None:
+        # Recipes add to these.
+        self.findings: list[Finding] = []
+        self.reminder: Reminder | None = None
+        self.actions: list[Callable[[], None]] = []  # change the user's files, unless monitoring
+        self.context: list[str] = []  # for the model
+        self.fill_context: Callable[[int], str] | None = None  # is given the room that is left
+        self.messages: list[str] = []  # for the user
+        self.terminal_sequence = ""
+        # The engine sets these.
+        self.decision = ""  # "deny" or "ask"; at a prompt or a stop, either one blocks
+        self.reason = ""
+        self.new_command: str | None = None
+        self.new_result: object = None
+        self.has_crashed = False

@@ -1,0 +1,83 @@
+"""What an agent is about to do, or has just done, in words that belong to no client."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any
+
+    from ..base.limits import Unchecked
+
+# Events. A recipe's file lists those that it handles, and its module has a function for each.
+BEFORE_TOOL, AFTER_TOOL = "before_tool", "after_tool"
+PROMPT, STOP, NOTIFICATION = "prompt", "stop", "notification"
+SESSION_START, BEFORE_COMPACTION = "session_start", "before_compaction"
+EVENTS = (BEFORE_TOOL, AFTER_TOOL, PROMPT, STOP, NOTIFICATION, SESSION_START, BEFORE_COMPACTION)
+
+# Kinds of tool.
+SHELL, READ, EDIT, SEARCH, MCP, OTHER = "shell", "read", "edit", "search", "mcp", "other"
+
+# The session starts that continue an earlier conversation.
+COMPACT, RESUME = "compact", "resume"
+
+
+class TextEdit:
+    """Text that an editing tool puts into a file: all of it, or what stands in place of `old`."""
+
+    def __init__(
+        self, new: str, old: str | None = None, *, replaces_all: bool = False, is_cell: bool = False
+    ) -> None:
+        self.new, self.old = new, old
+        self.replaces_all = replaces_all
+        self.is_cell = is_cell  # of a notebook, so the file's own text is not known
+
+    def applied_to(self, text: str) -> str | None:
+        """Return the file's text after the edit, or None if that is not known."""
+        if self.old is None:
+            return None if self.is_cell else self.new
+        old, new, text = (each.replace("\r\n", "\n") for each in (self.old, self.new, text))
+        return text.replace(old, new, -1 if self.replaces_all and old else 1)
+
+
+class Request:
+    """One event. A client's `parse` gives the fields that apply, and the others stay empty."""
+
+    event: str = ""
+    event_name: str = ""  # the client's own name for it, for the log
+    cwd: str = ""
+    start_folder: str = ""  # where the client was started
+    session: str = ""
+    moment: str = ""  # the id of the tool call or the prompt, which is the same in every layer
+    subagent: str = ""  # the kind of subagent that this comes from
+    is_subagent: bool = False
+    transcript: str = ""  # its path
+    dry_run: bool = False  # a made-up request, which leaves no log record and no snapshot
+    fault: Unchecked | None = None  # why the tool's input could not be read
+
+    tool: str = OTHER
+    tool_name: str = ""  # the client's own name for it, for messages
+    arguments: Mapping[str, Any] = {}  # as they came, for a tool whose arguments are not known
+    subjects: Mapping[str, str] = {}  # what the call acts on, by the log's names for that
+    command: str = ""
+    shell: str = "bash"  # the command's language
+    can_rewrite: bool = False
+    path: str = ""  # may be relative, or start with `~`
+    edit: TextEdit | None = None
+    search: Sequence[str] = ()  # the `rg` arguments that would print the same lines
+
+    result: object = None
+    original: str | None = None  # an edited file's old text: empty if it is new, None if not told
+    changed_files: Sequence[str] = ()  # by a shell command, where the client tells
+
+    prompt: str = ""
+    is_typed: bool = False  # by the user, unlike a background task's report
+    start: str = ""  # why a session starts
+    is_repeat: bool = False  # a stop that a hook has already blocked once
+    is_waiting: bool = False  # for background tasks, so the stop does not end the turn
+    is_planning: bool = False
+    notice_kind: str = ""
+    notice: str = ""
+
+    def __init__(self, **fields: Any) -> None:
+        vars(self).update(fields)

@@ -1,0 +1,46 @@
+"""A link to the real Python, which stored commands prefer to `python3`: that may be a slow shim."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from ..base import disk, files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..config.locations import Layer
+
+# Succeeds if PATH has Python 3.9 or later, which is when `graphlib` arrived.
+FINDS_PYTHON = 'python3 -IS -c "import graphlib"'
+
+
+def remember(layer: Layer) -> None:
+    link = _link(layer)
+    if sys.executable != link and os.path.isabs(link):
+        files.link(base_interpreter(), link)
+
+
+def forget(layer: Layer) -> None:
+    """After a crash that may lie with this Python, let the next call try the one on PATH."""
+    if sys.executable != _link(layer):
+        return
+    import subprocess
+
+    try:
+        if subprocess.run(FINDS_PYTHON, shell=True, capture_output=True).returncode == 0:
+            os.unlink(sys.executable)
+    except OSError:
+        pass
+
+
+def base_interpreter() -> str:
+    """Return the real interpreter behind this one, which outlives any virtual environment."""
+    versioned = "{}/bin/python{}.{}".format(sys.base_prefix, *sys.version_info)
+    return versioned if os.path.exists(versioned) else disk.real(sys.executable)
+
+
+def _link(layer: Layer) -> str:
+    """Return nothing for a layer that has a cache of its own, as it also names its own Python."""
+    has_own_cache = layer.image.startswith(layer.bundle + "/")
+    return "" if has_own_cache else os.path.dirname(layer.image) + "/python"
