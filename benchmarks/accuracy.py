@@ -32,7 +32,7 @@ def score(made, argv, cases, show_wrong):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", default=sorted(ROOT.glob("tests/data/*cases.jsonl")))
+    parser.add_argument("files", nargs="*", default=sorted(ROOT.glob("tests/data/*.jsonl")))
     parser.add_argument("--peer", action="append", default=[], help="another hook's command")
     options = parser.parse_args()
     with protected() as made:

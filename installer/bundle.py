@@ -70,7 +70,7 @@ def _unzipped(archive: Path) -> tuple[str, dict[str, bytes]] | None:
 @cache
 def _members() -> dict[str, bytes]:
     members = {"guardpack/__init__.py": b""}
-    for package, patterns in ((guards, ["**/*.py"]), (recipes, ["__init__.py", "*.toml"])):
+    for package, patterns in ((guards, ["**/*.py"]), (recipes, ["__init__.py", "**/*.toml"])):
         folder = Path(package.__path__[0])
         for path in (path for pattern in patterns for path in folder.glob(pattern)):
             members[f"guardpack/{folder.name}/{path.relative_to(folder)}"] = path.read_bytes()

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from guardpack.guards.cli.common import project_root
 from guardpack.guards.config import locations
 from guardpack.guards.config.locations import Layer
 from guardpack.guards.config.policy import Policy
@@ -41,12 +42,13 @@ class Location(NamedTuple):
 
 
 def project(cwd: Path) -> Location:
-    return _at("project", Path(locations.project_root(_workspace(cwd)), ".claude"))
+    return _at("project", Path(project_root(_workspace(cwd)), ".claude"))
 
 
 def local(cwd: Path) -> Location:
     root = str(project(cwd).folder.parent)
-    return _at("local", Path(locations.local_folder(root, _workspace(cwd).repo_at(root))))
+    repo = _workspace(cwd).repo_at(root)
+    return _at("local", Path(locations.local_folder(root, repo.common_dir if repo else "")))
 
 
 def user() -> Location:

@@ -8,18 +8,30 @@ from guardpack.guards.cli.common import BUNDLED_SUBCOMMANDS, run_subcommand
 
 # Name: (module, summary).
 SUBCOMMANDS = {
-    "install": ("guardpack.installer.install", "add recipes to a settings layer, or upgrade it"),
-    "uninstall": ("guardpack.installer.uninstall", "take some recipes, or all, out of a layer"),
-    "list": ("guardpack.installer.listing", "list the recipes and where each is installed"),
-    "show": ("guardpack.installer.show", "print a recipe's rules, options and hook JSON"),
-    "explain": ("guardpack.installer.explain", "show what the guards make of a command"),
+    "install": (
+        "guardpack.installer.commands.install",
+        "add recipes to a settings layer, or upgrade it",
+    ),
+    "uninstall": (
+        "guardpack.installer.commands.uninstall",
+        "take some recipes, or all, out of a layer",
+    ),
+    "list": (
+        "guardpack.installer.commands.listing",
+        "list the recipes and where each is installed",
+    ),
+    "show": ("guardpack.installer.commands.show", "print a recipe's rules, options and hook JSON"),
+    "explain": ("guardpack.installer.commands.explain", "show what the guards make of a command"),
     "doctor": (
-        "guardpack.installer.doctor.command",
+        "guardpack.installer.commands.doctor.command",
         "check that you are protected here, right now",
     ),
     **BUNDLED_SUBCOMMANDS,
-    "freeze": ("guardpack.installer.freeze", "start, end or show a deploy freeze"),
-    "checkpoint": ("guardpack.installer.checkpoint", "show what was saved before a compaction"),
+    "freeze": ("guardpack.installer.commands.freeze", "start, end or show a deploy freeze"),
+    "checkpoint": (
+        "guardpack.installer.commands.checkpoint",
+        "show what was saved before a compaction",
+    ),
 }
 
 

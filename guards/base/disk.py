@@ -1,4 +1,4 @@
-"""Looks at the disk that end, whatever is on it."""
+"""Questions about the disk as it is now. Each one ends, whatever is on the disk."""
 
 from __future__ import annotations
 
@@ -13,6 +13,42 @@ if TYPE_CHECKING:
 
 MOST_BYTES_COMPARED = 4 << 20
 
+exists = os.path.lexists  # a dangling link too
+is_link = os.path.islink
+# These follow links.
+resolves = os.path.exists
+is_file = os.path.isfile
+is_folder = os.path.isdir
+
+
+def status(path: str, *, follow: bool = False) -> os.stat_result | None:
+    try:
+        return os.stat(path, follow_symlinks=follow)
+    except (OSError, ValueError):
+        return None
+
+
+def link_target(path: str) -> str | None:
+    try:
+        return os.readlink(path)
+    except (OSError, ValueError):
+        return None
+
+
+def is_executable(path: str) -> bool:
+    return os.access(path, os.X_OK)
+
+
+def is_readable(path: str) -> bool:
+    return os.access(path, os.R_OK)
+
+
+def names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except (OSError, ValueError):
+        return []
+
 
 def entries(folder: str) -> list[os.DirEntry[str]]:
     try:
@@ -23,27 +59,37 @@ def entries(folder: str) -> list[os.DirEntry[str]]:
 
 
 class Folder:
+    """The names in one folder, by their kind."""
+
     def __init__(self, path: str) -> None:
         self.prefix = path.rstrip("/") + "/"
         self.files: list[str] = []
         self.folders: list[str] = []
         self.links: list[str] = []  # and FIFOs, sockets and devices
-        for entry in entries(path):
-            if entry.is_file(follow_symlinks=False):
-                self.files.append(entry.name)
-            elif entry.is_dir(follow_symlinks=False):
-                self.folders.append(entry.name)
-            else:
-                self.links.append(entry.name)
+
+
+def read_folder(path: str) -> Folder:
+    folder = Folder(path)
+    for entry in entries(path):
+        if entry.is_file(follow_symlinks=False):
+            folder.files.append(entry.name)
+        elif entry.is_dir(follow_symlinks=False):
+            folder.folders.append(entry.name)
+        else:
+            folder.links.append(entry.name)
+    return folder
 
 
 def walk(
-    root: str, skip: Callable[[str], bool] | None = None, most: int = FILES_JUDGED
+    root: str,
+    skip: Callable[[str], bool] | None = None,
+    most: int = FILES_JUDGED,
+    read: Callable[[str], Folder] = read_folder,
 ) -> Iterator[Folder]:
-    """The folder and those below it, nearest first. Follows no symlink."""
+    """Yield the folder and those below it, nearest first, and follow no symlink."""
     pending, seen = [root], 0
     for path in pending:
-        folder = Folder(path)
+        folder = read(path)
         seen += len(folder.files) + len(folder.folders) + len(folder.links)
         if seen > most:
             raise LimitExceeded(most, f"files looked through under {root}")
@@ -54,7 +100,7 @@ def walk(
 
 def files_under(path: str, skip: Callable[[str], bool] | None = None) -> Iterator[str]:
     """The path itself if it is no folder, else all the files and links below it."""
-    if not is_folder(path):
+    if not is_real_folder(path):
         if os.path.lexists(path):
             yield path
         return
@@ -62,8 +108,8 @@ def files_under(path: str, skip: Callable[[str], bool] | None = None) -> Iterato
         yield from (folder.prefix + name for name in folder.files + folder.links)
 
 
-def is_folder(path: str) -> bool:
-    """A folder itself, not a link to one."""
+def is_real_folder(path: str) -> bool:
+    """Whether it is a folder itself, and not a link to one."""
     return os.path.isdir(path) and not os.path.islink(path)
 
 

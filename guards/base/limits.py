@@ -26,3 +26,8 @@ class LimitExceeded(Unchecked):
 
     def __init__(self, limit: int, unit: str) -> None:
         super().__init__(f"it is past the limit of {limit:,} {unit}")
+
+
+class TooDeep(Unchecked):
+    def __init__(self) -> None:
+        super().__init__("its steps or its code are nested too deeply")

@@ -32,6 +32,10 @@ def basename(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
 
 
+def parent(path: str) -> str:
+    return path.rpartition("/")[0] or "/"
+
+
 def upward(path: str) -> Iterator[str]:
     """An absolute path, then each folder above it."""
     while path not in ("", "/"):

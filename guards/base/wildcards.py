@@ -61,19 +61,6 @@ def matches_path(pattern: str, path: str) -> bool:
     return len(names) in reached
 
 
-def ignores(rules: Iterable[str], path: str) -> bool:
-    """Whether the lines of a .gitignore leave out this file, given from the same folder."""
-    ignored = False
-    for rule in (rule.strip() for rule in rules):
-        glob = rule.removeprefix("!")
-        if glob and not rule.startswith("#"):
-            anywhere = "" if "/" in glob.rstrip("/") else "**/"
-            below = "/*/**" if glob.endswith("/") else "/**"
-            if matches_path(anywhere + glob.strip("/") + below, path):
-                ignored = not rule.startswith("!")
-    return ignored
-
-
 def ends(pattern: str, text: str, start: int = 0) -> set[int] | range:
     """Every place where a match that begins at `start` can end."""
     reached: set[int] | range = {start}

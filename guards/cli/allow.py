@@ -8,6 +8,7 @@ import sys
 import time
 from pathlib import Path
 
+from ..base import disk
 from ..base.text import one_line
 from ..clients import claude
 from ..config import locations
@@ -36,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     here = workspace()
-    paths = [os.path.realpath(here.absolute(path)) for path in options.path]
+    paths = [disk.real(here.absolute(path)) for path in options.path]
     policies = {layer: load_policy(layer) for layer in _layers(here, options.bundle)}
     if not options.list and not options.revoke:
         _grant(options, here, paths, policies)
@@ -68,7 +69,7 @@ def _grant(
         most = grants.LONGEST_SECONDS // 86400
         raise UserError(f"an exception lasts from 1s to {most}d. For good, set the rule's verdict.")
     _check_rule(options.rule, policies, has_paths=bool(paths))
-    if wild := [path for path in options.path if "*" in path and not os.path.lexists(path)]:
+    if wild := [path for path in options.path if "*" in path and not disk.exists(path)]:
         raise UserError(f"--path takes a file or a folder, not a pattern such as {wild[0]}")
     _check_grantor(here)
     for path in paths or [""]:
@@ -105,9 +106,9 @@ def _check_grantor(here: Workspace) -> None:
 def _layers(here: Workspace, launched_from: str) -> list[Layer]:
     """The layers that are installed for this folder."""
     plugins = Path(locations.user_folder()).glob("plugins/cache/*/guardpack/*/guardpack")
-    names = dict.fromkeys(map(str, plugins), "plugin") | locations.bundles(here.root, here.repo)
+    names = dict.fromkeys(map(str, plugins), "plugin") | locations.bundles(here.root, here.git_dir)
     names.setdefault(launched_from, "plugin")
-    return [Layer(name, bundle) for bundle, name in names.items() if os.path.isdir(bundle)]
+    return [Layer(name, bundle) for bundle, name in names.items() if disk.is_folder(bundle)]
 
 
 def _describe(grant: grants.Grant, here: Workspace) -> str:

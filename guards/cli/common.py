@@ -10,7 +10,9 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from .. import VERSION
+from ..base import disk
 from ..base.limits import Unchecked
+from ..base.paths import upward
 from ..base.text import one_line
 from ..clients import claude
 from ..config import locations
@@ -72,8 +74,22 @@ def workspace(policy: Policy | None = None) -> Workspace:
         here = Workspace(os.getcwd(), policy or Policy({}, []))
     except FileNotFoundError:
         raise UserError("the current folder no longer exists") from None
-    here.root = locations.project_root(here)
+    here.root = project_root(here)
     return here
+
+
+def project_root(here: Workspace) -> str:
+    """For a person's command: the work tree or, without git, the nearest folder with a bundle."""
+    cwd = disk.real(here.cwd)
+    folders = (
+        folder
+        for folder in upward(cwd)
+        if folder + "/" + locations.FOLDER != locations.user_folder()
+    )
+    protected = (
+        folder for folder in folders if disk.is_folder(folder + f"/{locations.FOLDER}/guardpack")
+    )
+    return here.work_tree_at(cwd) or next(protected, cwd)
 
 
 def duration(text: str) -> int:

@@ -6,7 +6,6 @@ import argparse
 import gzip
 import heapq
 import json
-import os
 import sys
 import zlib
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -15,6 +14,7 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base import disk
 from ..base.text import one_line
 from ..config.catalog import PACKED_RULES
 from ..config.policy_file import suggestion
@@ -95,9 +95,7 @@ def _own_logs() -> list[Path]:
     """The default logs, those that a policy put elsewhere, and their older generations."""
     folder = Path(storage.folder(workspace(), "log", create=False))
     found: list[Path] = []
-    for log in {
-        Path(os.path.realpath(str(path).rstrip(".0123456789"))) for path in folder.glob("*")
-    }:
+    for log in {Path(disk.real(str(path).rstrip(".0123456789"))) for path in folder.glob("*")}:
         siblings = log.parent.glob("*")
         found += [each for each in siblings if each == log or _is_generation(each, log)]
     return sorted(path for path in found if path.is_file())
@@ -116,7 +114,7 @@ def _named_logs(names: list[str]) -> list[Path]:
             found.append(path)
         else:
             raise UserError(f"there is no file {path}")
-    return list({os.path.realpath(path): path for path in found}.values())
+    return list({path.resolve(): path for path in found}.values())
 
 
 def _read(path: Path) -> Iterator[Record]:

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from ..base import disk
 from ..base.text import listing, one_line, quote
 from ..state import snapshots
 from ..workspace import Workspace
@@ -74,7 +75,7 @@ def _restore_file(entry: dict[str, Any], copy: Path, head: str | None, here: Wor
     if head and _is_as_committed(path, head, here):
         path.unlink()
     target, number = path, 0
-    while os.path.lexists(target):
+    while disk.exists(target):
         number += 1
         target = path.with_name(f"{path.name}.restored{number if number > 1 else ''}")
         if _contents(target) == (is_link, data):
@@ -93,7 +94,7 @@ def _restore_file(entry: dict[str, Any], copy: Path, head: str | None, here: Wor
 
 def _is_as_committed(path: Path, head: str, here: Workspace) -> bool:
     """Whether the file holds just what was committed when the snapshot was made."""
-    repo = here.repo_at(os.path.realpath(path.parent))
+    repo = here.repo_at(disk.real(str(path.parent)))
     if repo is None or path.is_symlink() or not path.is_file():
         return False
     then = repo.ask("rev-parse", "--verify", f"{head}:{os.path.relpath(path, repo.root)}")
@@ -102,7 +103,7 @@ def _is_as_committed(path: Path, head: str, here: Workspace) -> bool:
 
 def _contents(path: Path) -> tuple[bool, bytes] | None:
     if path.is_symlink():
-        return True, os.fsencode(os.readlink(path))
+        return True, os.fsencode(path.readlink())
     return (False, path.read_bytes()) if path.is_file() else None
 
 

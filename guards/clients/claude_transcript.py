@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base import cpython
+from ..base import cpython, disk
 from ..base.paths import join
 from ..base.text import shortened
 from ..model.request import EDIT
@@ -120,7 +120,7 @@ class History:
 
 def _lines(path: str) -> Iterator[bytes]:
     """A row past the limit comes in pieces, which do not parse and so are skipped."""
-    if os.path.isfile(path):
+    if disk.is_file(path):
         with open(path, "rb", buffering=2**18) as file:
             while line := file.readline(LONGEST_ROW):
                 yield line

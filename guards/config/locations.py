@@ -4,13 +4,6 @@ from __future__ import annotations
 
 import os
 
-from ..base.paths import upward
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..workspace import Workspace
-    from ..workspace.repo import Repo
-
 FOLDER = ".claude"  # of the project and local layers
 MANAGED_FOLDERS = {"linux": "/etc/claude-code", "macos": "/Library/Application Support/ClaudeCode"}
 SETTINGS_FILES = {
@@ -50,26 +43,17 @@ def user_folder() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
 
 
-def project_root(here: Workspace) -> str:
-    """For a person's command: the work tree or, without git, the nearest folder with a bundle."""
-    cwd = os.path.realpath(here.cwd)
-    folders = (folder for folder in upward(cwd) if folder + "/" + FOLDER != user_folder())
-    protected = (folder for folder in folders if os.path.isdir(folder + f"/{FOLDER}/guardpack"))
-    return here.work_tree_at(cwd) or next(protected, cwd)
-
-
-def local_folder(root: str, repo: Repo | None) -> str:
+def local_folder(root: str, git_dir: str) -> str:
     """At the main checkout, which is where the client looks from a linked worktree too."""
-    is_usual = repo is not None and repo.common_dir.endswith("/.git")
-    return (os.path.dirname(repo.common_dir) if repo and is_usual else root) + "/" + FOLDER
+    return (os.path.dirname(git_dir) if git_dir.endswith("/.git") else root) + "/" + FOLDER
 
 
-def bundles(root: str, repo: Repo | None) -> dict[str, str]:
+def bundles(root: str, git_dir: str) -> dict[str, str]:
     """Where a bundle may be for this project, to its layer. A plugin's may be anywhere."""
     folders = [
         *(("managed", folder) for folder in MANAGED_FOLDERS.values()),
         ("project", root + "/" + FOLDER),
-        ("local", local_folder(root, repo)),
+        ("local", local_folder(root, git_dir)),
         ("user", user_folder()),
     ]
     return {f"{folder}/{bundle_name(layer)}": layer for layer, folder in folders}

@@ -9,9 +9,10 @@ import marshal
 
 from ..base import wildcards as glob
 from ..base.paths import basename
-from ..model.commands import OPAQUE
-from ..model.effects import Match
-from .rulebook import BY_PROGRAM, VALUED_FLAGS
+from ..model.effects import RuleHit
+from ..model.options import is_shortened
+from ..model.words import OPAQUE
+from .rulebook import BY_PROGRAM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,26 +26,31 @@ END = "$"
 SWITCHED_OFF = ("false", "none", "no", "off", "0")
 
 
-def matches(command: Command, policy: Policy) -> Iterator[Match]:
-    """A Match for each built-in rule, and each of the policy's own, that the command runs into."""
+def hits(command: Command, valued: str, policy: Policy) -> Iterator[RuleHit]:
+    """Yield each built-in rule, and each of the policy's own, that the command runs into.
+
+    `valued` lists the program's flags whose values are sure not to be words of their own.
+    """
     if command.name in BY_PROGRAM:
-        line = CommandLine(command)
+        line = CommandLine(command, valued, takes_shortened_flags=True)
         for name, tails, unless in marshal.loads(BY_PROGRAM[command.name]):
             if line.fits(tails, unless):
-                yield Match(command, name)
+                yield RuleHit(command, name)
     for rule in policy.own_rules:
-        if fits(command, rule.get("commands", ()), rule.get("unless", ())):
-            yield Match(command, rule["id"])
+        if fits(command, rule.get("commands", ()), rule.get("unless", ()), valued):
+            yield RuleHit(command, rule["id"])
 
 
-def fits(command: Command, patterns: Sequence[str], unless: Sequence[str] = ()) -> bool:
+def fits(
+    command: Command, patterns: Sequence[str], unless: Sequence[str] = (), valued: str = ""
+) -> bool:
     """Whether the command fits one of the patterns and none of the exceptions."""
     tails = [
         " ".join(parts[1:])
         for parts in map(str.split, patterns)
         if parts and any(_fits(basename(name), command.name) for name in parts[0].split("|"))
     ]
-    return bool(tails) and CommandLine(command).fits(tails, unless)
+    return bool(tails) and CommandLine(command, valued).fits(tails, unless)
 
 
 def check_pattern(text: str, *, unless: bool = False) -> str | None:
@@ -84,13 +90,20 @@ class CommandLine:
     A word right after a flag may be the flag's value or a word of its own, so it counts as either.
     """
 
-    def __init__(self, command: Command) -> None:
+    def __init__(
+        self, command: Command, valued: str, *, takes_shortened_flags: bool = False
+    ) -> None:
+        self._long_flags = (
+            [w.partition("=")[0] for w in command.args if w[:2] == "--"]
+            if takes_shortened_flags
+            else []
+        )
         self.words: list[str] = []
         self.optional: set[int] = set()  # the words that a pattern may step over
         self.values: dict[str, list[str]] = {}  # by the flag's name without its dashes
         self.switched_on: dict[str, bool] = {}
         self.variables = command.variables
-        self._valued = VALUED_FLAGS.get(command.name, "").split()
+        self._valued = valued.split()
         self._lost_a_word = bool(command.vanished)
         self._read(command.args)
         if command.vanished:
@@ -180,6 +193,7 @@ class CommandLine:
         flags, equals, wanted = part.partition("=")
         names = "|".join(flag.lstrip("-") for flag in flags.split("|"))
         given = [name for name in self.values if _fits(names, name)]
+        given += [flag[2:] for flag in self._long_flags if _is_cut_short(flag, flags.split("|"))]
         if not equals:
             return any(self.switched_on[name] for name in given)
         return any(_fits(wanted, value) for name in given for value in self.values[name])
@@ -189,6 +203,11 @@ class CommandLine:
         given = [word[len(name) + 1 :] for word in self.words if word.startswith(name + "=")]
         value = given[-1] if given else self.variables.get(name)
         return value is not None and _fits(wanted, value)
+
+
+def _is_cut_short(given: str, flags: list[str]) -> bool:
+    """A flag that ends where a word of the longer one does, as `--force` does, is its own."""
+    return any(is_shortened(given, flag) and flag[len(given) :][:1].isalpha() for flag in flags)
 
 
 def _is_unordered(part: str) -> bool:

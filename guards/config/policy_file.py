@@ -285,4 +285,4 @@ def _example_problem(example: object) -> str:
     form = {key: type(v) for key, v in example.items()} if isinstance(example, dict) else {}
     if isinstance(example, str) or form == {"tool": str, "input": dict}:
         return ""
-    return 'an example is a command in quotes, or { tool = "Bash", input = { command = "…" } }'
+    return 'an example is a command in quotes, or { tool = "…", input = { … } }'

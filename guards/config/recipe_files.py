@@ -43,10 +43,27 @@ def rules() -> dict[str, dict[str, Any]]:
 
 
 @cache
-def _files() -> dict[str, dict[str, Any]]:
-    parsed = {
+def program_tables() -> dict[str, dict[str, Any]]:
+    """Return each table of `recipes/programs/`, with the keys of the one that it is `like`."""
+    tables: dict[str, dict[str, Any]] = {}
+    for parsed in _parse_all(resources.files("guardpack.recipes") / "programs").values():
+        for name, table in parsed.items():
+            if name in tables:
+                raise ValueError(f"`{name}` is described twice")
+            model = tables[table["like"]] if "like" in table else {}
+            tables[name] = {**model, "also": [], "examples": {}, **table}
+    return tables
+
+
+def _parse_all(folder: Any) -> dict[str, dict[str, Any]]:
+    return {
         entry.name.removesuffix(".toml"): tomli.loads(entry.read_bytes().decode())
-        for entry in resources.files("guardpack.recipes").iterdir()
+        for entry in folder.iterdir()
         if entry.name.endswith(".toml")
     }
+
+
+@cache
+def _files() -> dict[str, dict[str, Any]]:
+    parsed = _parse_all(resources.files("guardpack.recipes"))
     return dict(sorted(parsed.items(), key=lambda pair: pair[1]["order"]))

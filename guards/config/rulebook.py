@@ -6,7 +6,7 @@ import marshal
 
 from . import recipe_files
 
-__all__ = ["BY_PROGRAM", "VALUED_FLAGS"]
+__all__ = ["BY_PROGRAM"]
 
 
 def _index() -> dict[str, bytes]:
@@ -24,9 +24,3 @@ def _index() -> dict[str, bytes]:
 
 # A packed list for each program: a rule's id, its patterns without the program, and its `unless`.
 BY_PROGRAM: dict[str, bytes] = _index()
-VALUED_FLAGS: dict[str, str] = {
-    program: flags
-    for recipe in recipe_files.load().values()
-    for programs, flags in recipe.get("data", {}).get("valued_flags", {}).items()
-    for program in programs.split("|")
-}

@@ -5,36 +5,44 @@ from __future__ import annotations
 import os
 
 from ..base import disk
-from ..model.effects import Delete, Overwrite
+from ..model.effects import WORK, Delete, Overwrite
 from ..workspace.places import is_disk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from ..model.effects import Move
     from ..workspace import Workspace
+    from ..workspace.present import Present
     from ..workspace.targets import Target
 
 # On another machine, a redirection most likely writes a new file. These are meant for old ones.
 EMPTIES_FILES = ("truncate", "dd")
 
 
-def destroy(
-    effect: Delete | Overwrite, target: Target, workspace: Workspace
+def rule_for_destroying(
+    effect: Delete | Overwrite, target: Target, files: Present
 ) -> tuple[str, str] | None:
-    """The rule that this runs into, and the path at fault."""
+    """Return the rule that this runs into, and the path at fault."""
+    workspace = files.workspace
     places, path = workspace.places, target.path
     if not target.is_here:
         is_meant = isinstance(effect, Delete) or (
-            target.elsewhere and (effect.command.name in EMPTIES_FILES or is_disk(path))
+            target.is_elsewhere and (effect.command.name in EMPTIES_FILES or is_disk(path))
         )
         if not is_meant or places.is_temporary_elsewhere(path):
             return None
-        return "remote-delete" if target.elsewhere else "unresolved-target", path
+        return "remote-delete" if target.is_elsewhere else "unresolved-target", path
     if isinstance(effect, Overwrite) and (is_disk(path) or is_disk(effect.path)):
         return "wipe-disk", path
-    whole = None if effect.spares_unsaved else _destroyed_whole(effect, target, workspace)
+    is_spared = isinstance(effect, Delete) and effect.spares_unsaved
+    whole = None if is_spared else _destroyed_whole(effect, target, workspace)
     if whole and (rule := places.critical(whole)):
         return rule, whole
+    for moved in _moved_here(target, files) if files.is_changed and not is_spared else ():
+        if rule := places.critical(moved):
+            return rule, moved
     reached = filter(target.reaches, disk.files_under(path)) if places.protects_any else ()
     protected = next(filter(places.is_protected, reached), None)
     return ("protected-path", protected) if protected else None
@@ -52,16 +60,26 @@ def _destroyed_whole(
             return next(filter(target.reaches, vital), workspace.repo.common_dir)
         return next(filter(target.reaches, vital), None)
     if isinstance(effect, Overwrite):
-        return path if os.path.isfile(path) and not path.startswith("/dev/") else None
-    if target.recursive or (os.path.lexists(path) and not disk.is_folder(path)):
+        return path if disk.is_file(path) and not path.startswith("/dev/") else None
+    if target.recursive or (disk.exists(path) and not disk.is_real_folder(path)):
         return path
     return None
 
 
-def move(effect: Move, source: Target, workspace: Workspace) -> str | None:
+def _moved_here(target: Target, files: Present) -> Iterator[str]:
+    """Yield the files and folders that earlier steps have moved into the target's reach."""
+    for origin in files.origins_under((WORK, target.path))[1:]:
+        places = files.places(origin) if origin[0] == WORK else {}
+        if places and not any(
+            sure and not target.reaches(path) for (_, path), sure in places.items()
+        ):
+            yield origin[1]
+
+
+def rule_for_move(effect: Move, source: Target, workspace: Workspace) -> str | None:
     """A move loses nothing, unless it takes away what all else stands on."""
     places, path = workspace.places, source.path
-    if not source.is_here or source.selection or not os.path.lexists(path):
+    if not source.is_here or source.selection or not disk.exists(path):
         return None
     rule = places.critical(path)
     is_whole = rule == "delete-home" or os.path.dirname(path) == "/"
@@ -75,4 +93,4 @@ def is_too_wide_for_permissions(target: Target, workspace: Workspace) -> bool:
     if not target.is_here or target.selection or workspace.in_project(path):
         return False
     places = workspace.places
-    return not places.is_temporary(path) and (bool(places.critical(path)) or os.path.isdir(path))
+    return not places.is_temporary(path) and (bool(places.critical(path)) or disk.is_folder(path))

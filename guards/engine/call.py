@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ..base.lazy import lazy
+from ..model.effects import RuleHit
 from ..state.session import Session
+from ..workspace.timeline import Timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,8 +14,9 @@ if TYPE_CHECKING:
     from ..clients import Client
     from ..config.locations import Layer
     from ..config.policy import OptionChecks
+    from ..model.analysis import Analysis
     from ..model.request import Request
-    from .scene import Scene
+    from .losses import Loss
 
 
 class Call(Session):
@@ -38,12 +41,37 @@ class Call(Session):
         return self.workspace.absolute(self.request.path)
 
     @lazy
-    def scene(self) -> Scene:
-        """The commands that this tool call would run, and their effects."""
-        from .scene import Scene
+    def timeline(self) -> Timeline:
+        """Has the forecast for each command and effect of the analysis."""
+        from ..workspace.timeline import Timeline
 
-        return Scene.of(self)
+        return Timeline(self.workspace)
+
+    @lazy
+    def analysis(self) -> Analysis:
+        from .analyse import analyse
+
+        return analyse(self.request, self.timeline)
 
     @property
     def is_analysed(self) -> bool:
-        return "scene" in vars(self)
+        return "analysis" in vars(self)
+
+    @lazy
+    def losses(self) -> list[Loss]:
+        from ..model.effects import DESTRUCTIVE
+
+        if not any(isinstance(effect, DESTRUCTIVE) for effect in self.analysis.effects):
+            return []
+        from .losses import find_losses
+
+        return find_losses(self.analysis.effects, self.timeline)
+
+    def rule_hits(self, recipe: str) -> list[RuleHit]:
+        from ..model.effects import RuleHit
+
+        hits = (effect for effect in self.analysis.effects if isinstance(effect, RuleHit))
+        return [hit for hit in hits if self.recipe_of(hit) == recipe]
+
+    def recipe_of(self, hit: RuleHit) -> str:
+        return str(self.policy.rule(hit.rule)["recipe"])

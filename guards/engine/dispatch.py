@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..base.limits import Unchecked
+from ..base.limits import TooDeep, Unchecked
 from ..config.catalog import GUARDS, HOOKS, PLAIN_PATTERN_RECIPES
 from ..model.reply import Finding, Reply
 from ..model.request import BEFORE_TOOL, EVENTS, SHELL
@@ -81,7 +81,7 @@ def _handles(recipe: str, request: Request) -> bool:
 
 
 def _note_rule_hits(recipe: str, call: Call, reply: Reply) -> None:
-    if hits := call.scene.matches(recipe):
+    if hits := call.rule_hits(recipe):
         from .messages import finding_for
 
         reply.findings += [finding_for(hit, call.policy) for hit in hits]
@@ -90,8 +90,8 @@ def _note_rule_hits(recipe: str, call: Call, reply: Reply) -> None:
 def _note_unread_parts(call: Call, reply: Reply) -> None:
     """A guard has judged only the part of the call that could be read, so the rest asks."""
     _note_rule_hits("common", call, reply)
-    if call.scene.unchecked:
-        _note_failure(call.scene.unchecked, call.request.event, call.recipes, reply)
+    if call.analysis.incomplete:
+        _note_failure(call.analysis.incomplete, call.request.event, call.recipes, reply)
 
 
 def _fill_context(fill: Callable[[int], str], call: Call, reply: Reply) -> None:
@@ -112,6 +112,8 @@ def _are_new_problems(call: Call) -> bool:
 def _note_failure(error: Exception, event: str, recipes: Sequence[str], reply: Reply) -> None:
     from ..base.text import one_line
 
+    if isinstance(error, RecursionError):
+        error = TooDeep()
     is_expected = isinstance(error, Unchecked)
     cause = one_line(str(error) if is_expected else f"{type(error).__name__}: {error}")
     reply.has_crashed = reply.has_crashed or not is_expected

@@ -1,100 +1,109 @@
-"""Goes through a call's effects in order, and finds what each would lose for good."""
+"""Finds what each of a call's effects would lose for good.
+
+Contents are lost when an effect reaches a place that may hold them, and the forecast knows no other
+place that surely does: no other file, no commit and no stash.
+"""
 
 from __future__ import annotations
 
 from ..base.limits import Unchecked
-from ..base.paths import upward
-from ..model.effects import Copy, Delete, Discard, Move, Overwrite, Save, SetPermissions, Unstash
-from ..workspace.targets import resolve
+from ..base.paths import inside, upward
+from ..model.effects import (
+    DESTRUCTIVE,
+    HEAD,
+    INDEX,
+    WORK,
+    Delete,
+    Discard,
+    DropStash,
+    Move,
+    Overwrite,
+    SetPermissions,
+)
+from ..workspace.present import FOLDER
 from ..workspace.unsaved import Unsaved
 from . import by_place
-from .relocations import Relocations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
     from ..model.effects import Effect
+    from ..workspace.present import Place, Present
     from ..workspace.targets import Target
-    from .scene import Scene
+    from ..workspace.timeline import Timeline
 
 MOST_FILES_LISTED = 5000
 
 
 class Loss:
     def __init__(
-        self, effect: Effect, rule: str, target: str, files: dict[str, str] | None = None
+        self,
+        effect: Effect,
+        rule: str,
+        target: str,
+        lost: Mapping[Place, str] = {},
+        *,
+        stash: str = "",
     ) -> None:
         self.effect = effect
         self.rule = rule
         self.target = target  # a path, or the cause where it could not be checked
-        self.files = files or {}  # each with its git status; at most MOST_FILES_LISTED
+        # Where each lost file is before the call, with its git status. At most MOST_FILES_LISTED.
+        self.files = {path: status for (_, path), status in lost.items()}
+        self.is_on_disk = all(area == WORK for area, _ in lost)  # and not in a stash by now
+        self.stash = stash  # the commit of a stash that is dropped
 
 
-class Ledger:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._workspace = scene, scene.workspace
-        self._unsaved = Unsaved(scene.workspace)
-        self._relocations = Relocations(scene, self._unsaved)
+def find_losses(effects: Sequence[Effect], timeline: Timeline) -> list[Loss]:
+    return _Search(timeline).run([each for each in effects if isinstance(each, DESTRUCTIVE)])
+
+
+class _Search:
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline, self._workspace = timeline, timeline.workspace
+        self._unsaved = Unsaved(timeline.workspace)
         self._has_given_up = False  # on looking into folders, once one look has failed
-        self._saves: list[Save] = []
-        self._targets: list[Target] = []
+        self._targets: dict[Effect, list[Target]] = {}
 
-    def losses(self) -> list[Loss]:
-        effects = self._scene.effects
-        targets = {
-            effect: resolve(effect, follow=isinstance(effect, Overwrite))
-            for effect in effects
-            if isinstance(effect, (Delete, Overwrite))
-        }
-        self._targets = [target for each in targets.values() for target in each if target.is_here]
-        self._unsaved.expect(target.path for target in self._targets)
+    def run(self, effects: Sequence[Effect]) -> list[Loss]:
+        for effect in effects:
+            if isinstance(effect, (Delete, Overwrite)):
+                self._targets[effect] = self._timeline.targets(effect)
+        self._unsaved.expect(t.path for each in self._targets.values() for t in each if t.is_here)
         found: list[Loss] = []
         for effect in effects:
             try:
-                if isinstance(effect, (Delete, Overwrite)):
-                    found += self._destroy(effect, targets[effect])
-                else:
-                    found += self._enter(effect)
+                found += self._losses(effect, self._timeline.before_effect(effect))
             except Unchecked as error:
                 found.append(Loss(effect, error.rule, str(error)))
                 self._has_given_up = True
         return found
 
-    def _enter(self, effect: Effect) -> Iterator[Loss]:
-        if isinstance(effect, Save):
-            self._saves.append(effect)
-        elif isinstance(effect, Unstash):
-            self._saves = [save for save in self._saves if save.may_fail]
+    def _losses(self, effect: Effect, files: Present) -> Iterator[Loss]:
+        workspace = self._workspace
+        if isinstance(effect, (Delete, Overwrite)):
+            yield from self._destroyed(effect, files)
         elif isinstance(effect, Discard):
-            if files := self._discarded(effect):
-                yield Loss(effect, effect.rule, effect.repo.root, files)
-        elif isinstance(effect, Copy):
-            for source in resolve(effect, follow=False):
-                self._relocations.add(effect, source)
-                if not isinstance(effect, Move):
-                    continue
-                if rule := by_place.move(effect, source, self._workspace):
+            if lost := self._discarded(effect, files):
+                yield Loss(effect, effect.rule, effect.root, lost)
+        elif isinstance(effect, DropStash):
+            yield from self._dropped(effect, files)
+        elif isinstance(effect, Move):
+            for source in self._timeline.targets(effect):
+                if rule := by_place.rule_for_move(effect, source, workspace):
                     yield Loss(effect, rule, source.path)
         elif isinstance(effect, SetPermissions) and effect.recursive:
-            for target in resolve(effect, follow=True):
-                if by_place.is_too_wide_for_permissions(target, self._workspace):
+            for target in self._timeline.targets(effect):
+                if by_place.is_too_wide_for_permissions(target, workspace):
                     yield Loss(effect, "recursive-permissions", target.path)
 
-    def _discarded(self, effect: Discard) -> dict[str, str]:
-        unsaved = self._unsaved.among(effect.repo, effect.entries)
-        files = self._not_saved(effect, self._relocations.left(unsaved, effect.command))
-        if effect.takes_moved:
-            moved = self._relocations.brought_to(effect.repo.root, effect.takes_moved)
-            files.update(self._not_saved(effect, moved))
-        return files
-
-    def _destroy(self, effect: Delete | Overwrite, targets: list[Target]) -> list[Loss]:
+    def _destroyed(self, effect: Delete | Overwrite, files: Present) -> list[Loss]:
         found = []
-        for target in targets:
-            if decided := by_place.destroy(effect, target, self._workspace):
+        for target in self._targets[effect]:
+            if decided := by_place.rule_for_destroying(effect, target, files):
                 found.append(Loss(effect, *decided))
-            elif not self._has_given_up and (loss := self._contents(effect, target)):
+            elif not self._has_given_up and (loss := self._contents(effect, target, files)):
                 found.append(loss)
                 if loss.rule == "delete-outside-project":
                     break
@@ -102,40 +111,112 @@ class Ledger:
             return [Loss(effect, "unresolved-target", "$" + effect.word.unset)]
         return found
 
-    def _contents(self, effect: Delete | Overwrite, target: Target) -> Loss | None:
+    def _contents(self, effect: Delete | Overwrite, target: Target, files: Present) -> Loss | None:
         deletes = isinstance(effect, Delete)
         # A name with a date or a process id in it is a new one.
-        if not target.is_here or effect.spares_unsaved or (target.is_guess and not deletes):
+        if (
+            not target.is_here
+            or target.path.startswith("/dev/")
+            or (target.is_guess and not deletes)
+        ):
             return None
-        reached = self._unsaved.under(target.path, target.reaches) if target.may_reach_files else ()
-        files = self._not_saved(effect, self._relocations.left(reached, effect.command, target))
-        moved = self._relocations.brought_to(target.path, lambda path, _: target.reaches(path))
-        files.update(self._not_saved(effect, moved))
-        if not files:
+        is_out_of_reach = not (target.recursive or target.selection) and files.kinds(
+            target.path, follow=False
+        ) == {FOLDER}
+        if is_out_of_reach or (isinstance(effect, Delete) and effect.spares_unsaved):
+            return None
+        origins = files.origins_under((WORK, target.path))
+        lost = self._lost(
+            effect, files, origins, lambda area, path: area == WORK and target.reaches(path)
+        )
+        if not lost:
             return None
         if target.is_guess:
             return Loss(effect, "unresolved-target", effect.path)
-        if all(map(self._workspace.in_project, files)):
-            return Loss(effect, "unsaved-work", target.path, files)
+        if all(self._workspace.in_project(path) for _, path in lost):
+            return Loss(effect, "unsaved-work", target.path, lost)
         rule = "delete-outside-project" if deletes else "overwrite-outside-project"
-        return Loss(effect, rule, target.path, files)
+        return Loss(effect, rule, target.path, lost)
 
-    def _not_saved(self, effect: Effect, files: Iterable[tuple[str, str]]) -> dict[str, str]:
-        """Less those that an earlier commit or stash is sure to have saved."""
-        drops_stash = isinstance(effect, Discard) and effect.rule == "git-stash"
-        left = {}
-        for path, status in files:
-            if self._has_a_twin(path, effect):
-                continue
-            saves = (s for s in self._saves if s.command.is_done_by(effect.command, s.may_fail))
-            if drops_stash or not any(save.keeps(path, status) for save in saves):
-                left[path] = status
-            if len(left) == MOST_FILES_LISTED:
+    def _discarded(self, effect: Discard, files: Present) -> dict[Place, str]:
+        repo, entries = self._workspace.repo_at(effect.root), effect.entries
+        assert repo is not None
+        if not files.is_changed:
+            unsaved = self._unsaved.among(repo, entries)
+            return self._first_ones(effect, files, (((WORK, path), code) for path, code in unsaved))
+        origins = [each for path in entries for each in files.origins_under((WORK, path))]
+        lost = self._lost(
+            effect,
+            files,
+            origins,
+            lambda area, path: area == WORK and not entries.keys().isdisjoint(upward(path)),
+        )
+        # A file that was staged and then deleted is only in the index.
+        staged = (
+            path
+            for path, code in entries.items()
+            if code == repo.status_of(path) and code in ("AD", "MD")
+        )
+        return {**lost, **{(WORK, path): entries[path] for path in staged}}
+
+    def _dropped(self, effect: DropStash, files: Present) -> Iterator[Loss]:
+        from ..workspace import history
+
+        repo, at = self._workspace.repo_at(effect.root), effect.position
+        assert repo is not None
+        going = (listed if at is None else listed[at : at + 1] for listed in files.stashes(repo))
+        for stash in dict.fromkeys(stash for listed in going for stash in listed):
+            origins = files.origins_under((stash, repo.root))
+            lost = self._lost(effect, files, origins, lambda area, _: area == stash)  # noqa: B023
+            if lost and stash not in repo.stashes():
+                yield Loss(effect, "git-stash", repo.root, lost)
+            elif lost and not history.stash_is_applied(repo, stash):
+                yield Loss(effect, "git-stash", repo.root, stash=stash)
+
+    def _lost(
+        self,
+        effect: Effect,
+        files: Present,
+        origins: Iterable[Place],
+        reaches: Callable[[str, str], bool],
+    ) -> dict[Place, str]:
+        """Return the unsaved files under these origins whose last sure copy the effect reaches."""
+
+        def is_lost(origin: Place) -> bool:
+            places = files.places(origin)
+            left = [is_sure for place, is_sure in places.items() if not reaches(*place)]
+            is_shared = isinstance(effect, Overwrite) and files.is_hard_linked(origin)
+            return len(left) < len(places) and (is_shared or not any(left))
+
+        def candidates() -> Iterator[tuple[Place, str]]:
+            for area, root in dict.fromkeys(origins):
+                if area == WORK:
+                    unsaved = self._unsaved.under(root, lambda path: is_lost((WORK, path)))
+                    yield from (((WORK, path), status) for path, status in unsaved)
+                elif area not in (INDEX, HEAD) and (repo := self._workspace.repo_at(root)):
+                    stashed = repo.stashed(area) if area in repo.stashes() else {}
+                    for path, status in stashed.items():
+                        if inside(path, root) and is_lost((area, path)):
+                            yield (area, path), status
+
+        return self._first_ones(effect, files, candidates())
+
+    def _first_ones(
+        self, effect: Effect, files: Present, lost: Iterable[tuple[Place, str]]
+    ) -> dict[Place, str]:
+        found = {}
+        for (area, path), status in lost:
+            if area != WORK or not self._has_a_twin(path, effect, files):
+                found[area, path] = status
+            if len(found) == MOST_FILES_LISTED:
                 break
-        return left
+        return found
 
-    def _has_a_twin(self, path: str, effect: Effect) -> bool:
+    def _has_a_twin(self, path: str, effect: Effect, files: Present) -> bool:
+        """Whether the file is a backup of one that has the same contents and stays."""
         twin = self._unsaved.twin_of(path)
-        if twin is None or any(target.reaches(twin) for target in self._targets):
+        if twin is None or files.origin(twin) != twin:
+            return False
+        if any(t.is_here and t.reaches(twin) for each in self._targets.values() for t in each):
             return False
         return not isinstance(effect, Discard) or effect.entries.keys().isdisjoint(upward(twin))

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 from ..base.paths import basename
 from ..base.text import one_line
-from ..model.commands import readable
 from ..model.reply import Finding
+from ..model.words import readable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..config.policy import Policy
     from ..model.commands import Command
-    from ..model.effects import Match
+    from ..model.effects import RuleHit
 
 
-def finding_for(hit: Match, policy: Policy) -> Finding:
+def finding_for(hit: RuleHit, policy: Policy) -> Finding:
     what = f" would {hit.detail}." if hit.detail else f": {policy.rule(hit.rule)['summary']}"
     return Finding(hit.rule, subject(hit.command) + what, safer=hit.safer)
 
 
 def subject(command: Command) -> str:
     """Return the command as a message quotes it: as it was typed, and in which script."""
-    typed = [word.raw for word in command.typed] or [str(command)]
+    typed = [*command.typed] or [str(command)]
     redirections = [f"{operator} {word}" for operator, word in command.redirections]
     words = readable(" ".join(typed + redirections).strip())
     script = f" in {basename(command.script)}" if command.script else ""

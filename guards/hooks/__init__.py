@@ -52,4 +52,4 @@ def _handler(recipe: str, event: str) -> Handler:
 
 
 def _module(recipe: str) -> ModuleType:
-    return __import__(f"{__package__}.{recipe.replace('-', '_')}", fromlist=["__name__"])
+    return __import__(f"{__name__}.{recipe.replace('-', '_')}", fromlist=["__name__"])

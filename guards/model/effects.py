@@ -1,20 +1,26 @@
-"""What a command or a file tool would do. Effects describe; the recipes decide."""
+"""What a command or a file tool would do to files and data. Effects describe; recipes decide."""
 
 from __future__ import annotations
 
+from .words import is_known
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Mapping, Sequence
 
-    from ..programs.git.invocation import Git
-    from ..workspace.repo import Repo
-    from .commands import Arg, Command
+    from .commands import Command
+    from .options import Options
     from .selection import Selection
+    from .words import Arg
 
-    Filter = Callable[[str], list[str]]
+# The three versions of each file that git knows.
+WORK, INDEX, HEAD = "work tree", "index", "HEAD"
 
 
 class Effect:
+    # The part of the forecast that it changes: "files", "index", "refs", or none.
+    changes = ""
+
     def __init__(self, command: Command) -> None:
         self.command = command  # a file tool is a command of that name
 
@@ -22,140 +28,203 @@ class Effect:
 class FileEffect(Effect):
     """Something done to the file that `word` names, relative to the command's folder."""
 
-    recursive = False
-    spares_unsaved = False  # as `git rm` does
+    changes = "files"
+    follows_link = True  # whether it goes through a symlink at the end of the path
 
-    def __init__(self, command: Command, word: Arg) -> None:
+    def __init__(self, command: Command, word: Arg, *, recursive: bool = False) -> None:
         self.command = command
         self.word = word
         self.path = command.path(word)
+        self.recursive = recursive
 
     def result(self, old: str) -> str | None:
-        """The file's text afterwards, if that is known."""
+        """Return the file's text afterwards, or None if that is not known."""
         return None
 
 
 class Delete(FileEffect):
-    def __init__(self, command: Command, word: Arg, *, recursive: bool = False) -> None:
-        super().__init__(command, word)
-        self.recursive = recursive
+    follows_link = False
+
+    def __init__(
+        self, command: Command, word: Arg, *, recursive: bool = False, spares_unsaved: bool = False
+    ) -> None:
+        super().__init__(command, word, recursive=recursive)
+        self.spares_unsaved = spares_unsaved  # as `git rm` does, whose other effects say what goes
+        if spares_unsaved:
+            self.changes = ""
 
     def result(self, old: str) -> str | None:
         return ""
 
 
-class Overwrite(FileEffect):
-    """The file's contents are replaced from the shell, or it is made if absent."""
+class Write(FileEffect):
+    text: Arg | None = None  # what goes in, which may be known only in part
 
-    def __init__(self, command: Command, word: Arg, text: str | None = None) -> None:
-        super().__init__(command, word)
-        self.text = text  # the new contents, where they are known
-
-    def result(self, old: str) -> str | None:
-        return self.text
+    @property
+    def writers(self) -> list[Command]:
+        """The commands whose output goes into the file."""
+        return [self.command, *(self.text.sources if self.text is not None else ())]
 
 
-class Edit(FileEffect):
-    """A change in place: an editing tool, `sed -i` or `>>`."""
-
-    # Turns an old line into the new ones, or into None if they are not known.
-    foresee: Callable[[str], list[str] | None] | None = None
+class Overwrite(Write):
+    """The file's contents are replaced from the shell, or the file is made."""
 
     def __init__(
-        self, command: Command, word: Arg, text: str | None = None, *, appends: bool = False
+        self,
+        command: Command,
+        word: Arg,
+        text: Arg | None = None,
+        *,
+        by_copy: bool = False,
+        follows_link: bool = True,
     ) -> None:
         super().__init__(command, word)
-        self.text = text  # the text that goes in, where it is known
-        self.appends = appends
+        self.text = text
+        self.follows_link = follows_link
+        if by_copy:  # the Copy that follows says what the file then holds
+            self.changes = ""
 
     def result(self, old: str) -> str | None:
-        if self.foresee:
-            lines = [self.foresee(line) for line in old.split("\n")]
+        return self.text if self.text is not None and is_known(self.text) else None
+
+
+class Edit(Write):
+    """A change that keeps the file's work: an editing tool, `sed -i` or `>>`."""
+
+    def __init__(
+        self,
+        command: Command,
+        word: Arg,
+        text: Arg | None = None,
+        *,
+        appends: bool = False,
+        edit_line: Callable[[str], list[str] | None] | None = None,
+    ) -> None:
+        super().__init__(command, word)
+        self.text = text
+        self.appends = appends
+        self.edit_line = edit_line  # returns the lines that an old one becomes, if they are known
+
+    def result(self, old: str) -> str | None:
+        if self.edit_line:
+            lines = [self.edit_line(line) for line in old.split("\n")]
             return None if None in lines else "\n".join(new for made in lines for new in made or ())
-        return old + self.text if self.appends and self.text is not None else self.text
+        if self.text is None or not is_known(self.text):
+            return None
+        return old + self.text if self.appends else self.text
 
 
 class Create(FileEffect):
-    """A file or folder is made if it is absent, as by `mkdir` or `touch`."""
+    """An empty file or folder is made if it is absent. With `recursive`, so are its parents."""
+
+    def __init__(
+        self, command: Command, word: Arg, *, is_folder: bool, recursive: bool = False
+    ) -> None:
+        super().__init__(command, word, recursive=recursive)
+        self.is_folder = is_folder
 
 
 class SetPermissions(FileEffect):
-    def __init__(self, command: Command, word: Arg, *, recursive: bool) -> None:
-        super().__init__(command, word)
-        self.recursive = recursive
+    changes = ""
 
 
 class Copy(FileEffect):
-    recursive = True
+    """The file or folder at `word` comes to be at `destination` as well."""
 
-    def __init__(self, command: Command, word: Arg, destination: str) -> None:
-        super().__init__(command, word)
-        self.destination = destination  # absolute, with the file's new name
+    def __init__(
+        self,
+        command: Command,
+        word: Arg,
+        destination: str,
+        *,
+        recursive: bool = True,
+        takes: Callable[[str], bool] | None = None,
+        replaces: bool = True,
+        follows_link: bool = False,
+        in_index: bool = False,
+    ) -> None:
+        super().__init__(command, word, recursive=recursive)
+        self.destination = destination  # absolute, with the new name; for a selection, its folder
+        self.takes = takes  # which paths below a folder are copied, each given from there
+        self.replaces = replaces  # what is there already
+        self.follows_link = follows_link
+        self.in_index = in_index  # git's index follows, as with `git mv`
 
 
 class Move(Copy):
     pass
 
 
-class Save(Effect):
-    """A commit or a stash, after which some files are no longer unsaved."""
+class Link(FileEffect):
+    """A link is made at `word`. A symlink's target is its text, and a hard link's is absolute."""
+
+    follows_link = False
 
     def __init__(
-        self, command: Command, keeps: Callable[[str, str], bool], *, may_fail: bool
+        self, command: Command, word: Arg, target: str, *, is_symbolic: bool, replaces: bool
     ) -> None:
-        self.command = command
-        self.keeps = keeps  # takes a path and its status
-        self.may_fail = may_fail
-
-
-class Unstash(Effect):
-    """What was stashed is unsaved again."""
+        super().__init__(command, word)
+        self.target, self.is_symbolic, self.replaces = target, is_symbolic, replaces
 
 
 class Discard(Effect):
     """Git throws away the unsaved state of these paths, each given with its status."""
 
-    # Whether it would also take a file that an earlier command, given second, has moved there.
-    takes_moved: Callable[[str, Command], bool] | None = None
+    changes = "files"
 
     def __init__(
-        self, command: Command, rule: str, repo: Repo, entries: dict[str, str], *, named: bool
+        self, command: Command, rule: str, root: str, entries: dict[str, str], *, named: bool
     ) -> None:
-        self.command, self.rule, self.repo = command, rule, repo
+        self.command, self.rule, self.root = command, rule, root
         self.entries = entries
         self.named = named  # whether the command names each target
 
 
 class DropStash(Effect):
-    def __init__(
-        self, command: Command, repo: Repo, name: str, commit: str, *, named: bool
-    ) -> None:
-        self.command, self.repo, self.name, self.commit = command, repo, name, commit
-        self.named = named
+    changes = "index"
+
+    def __init__(self, command: Command, root: str, position: int | None) -> None:
+        self.command, self.root = command, root
+        self.position = position  # the N of `stash@{N}`, or None for all of them
 
 
 class Push(Effect):
     """A push that forces, deletes or mirrors."""
 
-    def __init__(self, git: Git) -> None:
-        self.command, self.git = git.command, git
+    def __init__(
+        self, command: Command, global_options: Options, args: list[Arg], options: Options
+    ) -> None:
+        self.command, self.global_options = command, global_options
+        self.args, self.options = args, options  # of `push` itself
 
 
 class Flow(Effect):
-    """Data that goes `to` stdout, terminal, file, archive, git, network, or a request's field."""
+    """Data goes `to` stdout, terminal, file, archive, git, network, or a request's field."""
 
-    to = "stdout"
-    destination = ""  # absolute, for a file or an archive
+    def __init__(self, command: Command, to: str = "stdout", destination: str = "") -> None:
+        self.command, self.to = command, to
+        self.destination = destination  # absolute, for a file or an archive
+
+
+class LineFilter:
+    """How a program that prints only a part of its input treats each line."""
+
+    def __init__(
+        self,
+        printed: Callable[[str], list[str]],
+        *,
+        picks_lines: bool = False,
+        with_context: bool = False,
+        labels_lines: bool = False,
+    ) -> None:
+        self.printed = printed
+        self.picks_lines = picks_lines  # it prints a line whole or not at all
+        self.with_context = with_context  # and the lines around it
+        self.labels_lines = labels_lines  # with the file's name
 
 
 class Read(Flow):
     """The contents of a file go somewhere. Without a word, or with `-`, standard input does."""
-
-    text: str | None = None  # the contents, if they come from git and not from the disk
-    follows_links = False  # within the tree
-    labels_lines = False  # with the file's name
-    picks_lines = False  # whether the search only picks whole lines
-    with_context = False  # and their neighbours
 
     def __init__(
         self,
@@ -165,34 +234,58 @@ class Read(Flow):
         to: str = "stdout",
         destination: str = "",
         tree: Selection | None = None,
-        search: Filter | None = None,
+        opens_link: bool = True,
+        follows_links: bool = False,
+        filter: LineFilter | None = None,
+        text: str | None = None,
     ) -> None:
-        self.command, self.to, self.destination = command, to, destination
+        super().__init__(command, to, destination)
         self.word = None if word in ("-", "/dev/stdin") else word
         self.tree = tree  # the files that are read if the word names a folder
-        self.search = search  # turns a line into what is printed of it, if that is not all
+        self.opens_link = opens_link  # if the word names one; a move takes only the link
+        self.follows_links = follows_links  # within the tree
+        self.filter = filter
+        self.text = text  # the contents, if they come from git and not from the disk
 
 
 class Print(Flow):
-    """Words go somewhere, as in `echo "$KEY"` or `env`."""
+    """Words go somewhere, as in `echo "$KEY"`."""
 
-    def __init__(self, command: Command, words: Sequence[Arg], *, to: str = "stdout") -> None:
-        self.command, self.to = command, to
+    def __init__(
+        self, command: Command, words: Sequence[Arg], to: str = "stdout", destination: str = ""
+    ) -> None:
+        super().__init__(command, to, destination)
         self.words = words
 
 
 class PrintEnvironment(Flow):
-    """Every variable's name and value is printed."""
+    """Every variable's name and value goes somewhere."""
+
+    def __init__(
+        self,
+        command: Command,
+        variables: Mapping[str, Arg],
+        to: str = "stdout",
+        destination: str = "",
+    ) -> None:
+        super().__init__(command, to, destination)
+        self.variables = variables  # those that the call has set
 
 
-class Match(Effect):
+class RunsUnknown(Effect):
+    """A shell or an interpreter is given code whose text is not known."""
+
+    def __init__(self, command: Command, code: Arg) -> None:
+        self.command, self.code = command, code
+
+
+class RuleHit(Effect):
     """The command runs into a rule that needs no look at the disk."""
 
     def __init__(self, command: Command, rule: str, detail: str = "", safer: str = "") -> None:
-        self.command = command
-        self.safer = safer
-        self.rule = rule
+        self.command, self.rule = command, rule
         self.detail = detail  # what it would do, as in "drop the table `orders`"
+        self.safer = safer
 
 
 DESTRUCTIVE = (Delete, Overwrite, Move, SetPermissions, Discard, DropStash)

@@ -1,72 +1,125 @@
-"""Splits a program's arguments into flags and operands, the way getopt does."""
+"""Splits a program's arguments into flags and operands, the way getopt_long does."""
 
 from __future__ import annotations
 
-from .commands import Arg
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Sequence
+
+    from .words import Arg
+
+
+def is_shortened(given: str, flag: str) -> bool:
+    """GNU programs, git and Python's argparse take the start of a long flag for the whole."""
+    return len(given) > 2 and given.startswith("--") and flag.startswith(given)
 
 
 class Options:
-    """`valued` lists the flags that take a value, as in "-e -f --include".
+    """`valued` lists the flags that take a value, as in "-e -f --include", and `switches` others.
 
-    Flags may follow operands, unless `in_order` says that the first operand ends them.
-    Without `clusters`, `-abc` is one flag.
+    A long flag that neither lists is taken as short for any that it is the start of. So `switches`
+    must list those real flags that are the start of another one, as `--force` is.
+
+    Flags may follow operands, unless `in_order` says that the first operand ends them. So does any
+    of `last_flags`. Without `clusters`, `-abc` is one flag. An unlisted flag takes a value if its
+    position is in `guesses`.
     """
 
     def __init__(
         self,
         args: Sequence[Arg],
         valued: str = "",
+        switches: str = "",
         *,
         in_order: bool = False,
         clusters: bool = True,
+        last_flags: str = "",
+        guesses: Collection[int] | None = None,
     ) -> None:
         self.flags: list[tuple[str, Arg | None]] = []
         self.operands: list[Arg] = []
         self.separator: int | None = None  # how many operands come before `--`
-        takes_value = valued.split()
-        words = iter(args)
-        for word in words:
-            if word == "--":
-                self.separator = len(self.operands)
-                self.operands += words
-            elif not word.startswith("-") or word == "-":
+        self.doubts: list[int] = []  # the positions of unlisted flags that could take the next word
+        self._valued, self._switches = valued.split(), switches.split()
+        self._args, self._guesses = args, guesses
+        self._unlisted: list[str] = []
+        position = 0
+        while position < len(args):
+            word = args[position]
+            is_operand = word == "-" or not word.startswith("-")
+            if word == "--" or (is_operand and in_order):
+                self.separator = None if is_operand else len(self.operands)
+                self.operands += args[position if is_operand else position + 1 :]
+                break
+            if is_operand:
                 self.operands.append(word)
-                if in_order:
-                    self.operands += words
-            elif word.startswith("--") or not clusters or word in takes_value:
-                flag, equals, value = word.partition("=")
-                following = next(words, None) if not equals and flag in takes_value else None
-                self.flags.append((flag, word.like(value) if equals else following))
+                position += 1
+            elif word.startswith("--") or not clusters or word in self._valued:
+                position = self._read_flag(position)
             else:
-                for index, letter in enumerate(word[1:], 2):
-                    if "-" + letter in takes_value:
-                        attached = word[index:]
-                        given = word.like(attached) if attached else next(words, None)
-                        self.flags.append(("-" + letter, given))
-                        break
-                    self.flags.append(("-" + letter, None))
+                position = self._read_cluster(position)
+            if last_flags and self.flags and self.flags[-1][0] in last_flags.split():
+                self.operands += args[position:]
+                break
         self._present = {flag for flag, _ in self.flags}
 
+    def _read_flag(self, position: int) -> int:
+        word = self._args[position]
+        flag, equals, value = word.partition("=")
+        if flag not in self._valued and flag not in self._switches:
+            whole = next((each for each in self._valued if is_shortened(flag, each)), None)
+            if whole and (equals or self._guesses is None or position in self._guesses):
+                flag = whole
+            else:
+                self._unlisted.append(flag)
+        if not equals:
+            return self._read_last(flag, position)
+        self.flags.append((flag, word.like(value)))
+        return position + 1
+
+    def _read_cluster(self, position: int) -> int:
+        word = self._args[position]
+        for end, letter in enumerate(word[1:-1], 2):
+            if "-" + letter in self._valued:
+                self.flags.append(("-" + letter, word.like(word[end:])))
+                return position + 1
+            self.flags.append(("-" + letter, None))
+        return self._read_last("-" + word[-1], position)
+
+    def _read_last(self, flag: str, position: int) -> int:
+        """Read a flag that ends its word, and return the position after it and its value."""
+        following = self._args[position + 1] if position + 1 < len(self._args) else None
+        takes_value = flag in self._valued
+        if not takes_value and following and following[0] != "-" and not self._is_switch(flag):
+            takes_value = position in (self._guesses or ())
+            if not takes_value:
+                self.doubts.append(position)
+        self.flags.append((flag, following if takes_value else None))
+        return position + (2 if takes_value else 1)
+
+    def _is_switch(self, flag: str) -> bool:
+        return flag in self._switches or any(is_shortened(flag, each) for each in self._switches)
+
+    def spellings(self, flags: str) -> list[str]:
+        """Return these flags, and the shortened forms in which they were given."""
+        wanted = flags.split()
+        shortened = (
+            given for given in self._unlisted for flag in wanted if is_shortened(given, flag)
+        )
+        return [*wanted, *shortened] if self._unlisted else wanted
+
     def has(self, flags: str) -> bool:
-        return not self._present.isdisjoint(flags.split())
+        return not self._present.isdisjoint(self.spellings(flags))
 
     def count(self, flags: str) -> int:
-        wanted = flags.split()
+        wanted = self.spellings(flags)
         return sum(flag in wanted for flag, _ in self.flags)
 
-    def abbreviates(self, flag: str) -> bool:
-        """GNU programs and git take the start of a long flag for the whole."""
-        return any(len(given) > 3 and flag.startswith(given) for given in self._present)
-
     def values(self, flags: str) -> list[Arg]:
-        wanted = flags.split()
+        wanted = self.spellings(flags)
         return [value for flag, value in self.flags if flag in wanted and value is not None]
 
     def value(self, flags: str) -> Arg | None:
-        """The last one given."""
+        """Return the last value that was given."""
         values = self.values(flags)
         return values[-1] if values else None

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ..base import disk
 from ..base.paths import inside, join, upward
-from .commands import EACH, OPAQUE, Arg, made_from
+from .words import EACH, OPAQUE, Arg, made_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping
+    from collections.abc import Callable, Mapping
 
 MOST_LOOP_TURNS = 200
 
@@ -19,8 +18,11 @@ class Selection:
     `roots` maps each absolute folder to the way it was written, which is how paths are printed.
     """
 
-    def __init__(self, roots: Mapping[str, str], accepts: Callable[[str], bool]) -> None:
+    def __init__(
+        self, roots: Mapping[str, str], accepts: Callable[[str], bool], *, is_exact: bool = True
+    ) -> None:
         self.roots = roots
+        self.is_exact = is_exact  # if not, it takes all that may be meant, and so maybe too much
         self._accepts = accepts
         self._verdicts: dict[str, bool] = {}
 
@@ -46,23 +48,19 @@ class Selection:
         return f"{written.rstrip('/')}/{below}" if below and written else below or written
 
     def narrowed(self, keeps_line: Callable[[str], bool]) -> Selection:
-        return Selection(self.roots, lambda path: path in self and keeps_line(self.printed(path)))
+        return self.without(lambda path: not keeps_line(self.printed(path)))
 
     def without(self, is_left_out: Callable[[str], bool]) -> Selection:
-        return Selection(self.roots, lambda path: path in self and not is_left_out(path))
-
-    def paths(self, skip: Callable[[str], bool] | None = None) -> Iterator[str]:
-        for root in self.roots:
-            if root in self:
-                yield root
-            for folder in disk.walk(root, skip):
-                names = folder.folders + folder.files + folder.links
-                yield from filter(self.__contains__, (folder.prefix + name for name in names))
+        return Selection(
+            self.roots, lambda path: path in self and not is_left_out(path), is_exact=self.is_exact
+        )
 
     def word(self) -> Arg:
-        each = Arg(EACH)
-        each.selection = self
-        return each
+        return Arg(EACH, selection=self)
+
+    def lines(self) -> Arg:
+        """Return it as the output of a program that prints one path on each line."""
+        return Arg(EACH + "\n", selection=self)
 
 
 def summarise(values: list[Arg], cwd: str) -> list[Arg]:

@@ -5,26 +5,28 @@ from __future__ import annotations
 import os
 
 from ..base import wildcards
-from ..model.commands import Arg
 from ..model.effects import Move, Overwrite, Read
 from ..model.options import Options
 from ..model.selection import Selection
+from ..model.words import Arg
+from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ..engine.scene import Scene
     from ..model.commands import Command
     from ..model.effects import Effect
+    from .program import Invocation
+
 
 TAR_VALUED = "-f --file -C --directory --exclude -X --exclude-from -T --files-from -I --transform"
 ENDINGS = {"gzip": ".gz", "bzip2": ".bz2", "xz": ".xz"}
 
 
-def tar(command: Command, scene: Scene) -> Iterator[Effect]:
-    args = _with_dashes(command.args)
-    options = Options(args, TAR_VALUED)
+def _tar(run: Invocation) -> Iterator[Effect]:
+    command, args = run.command, _with_dashes(run.args)
+    options = run.program.parse(args)
     if not options.has("-c --create -r --append -u --update"):
         return
     archive = options.value("-f --file") or Arg("-")
@@ -32,7 +34,7 @@ def tar(command: Command, scene: Scene) -> Iterator[Effect]:
         yield Overwrite(command, archive)
     words = list(options.operands)
     if listing := options.value("-T --files-from"):
-        text = scene.walker.outputs.listed_in(command, listing) or Arg()
+        text = run.listed_in(listing) or Arg()
         words += map(text.like, text.splitlines())
     skips_ignored = options.has("--exclude-vcs-ignores -X --exclude-from")
     for word in words:
@@ -40,10 +42,8 @@ def tar(command: Command, scene: Scene) -> Iterator[Effect]:
         source = word if word.startswith("/") or not word.known else word.like(f"{folder}/{word}")
         tree = tree_without(command, source, word, options.values("--exclude"))
         if skips_ignored:
-            tree = tree.without(scene.workspace.is_ignored)
-        read = _packs(command, source, archive, tree)
-        read.follows_links = options.has("-h --dereference")
-        yield read
+            tree = tree.without(run.files.is_ignored)
+        yield _packs(command, source, archive, tree, follows_links=options.has("-h --dereference"))
 
 
 def _folder_of(word: Arg, args: list[Arg]) -> str:
@@ -66,17 +66,17 @@ def _with_dashes(args: list[Arg]) -> list[Arg]:
     return [*flags, *rest]
 
 
-def zip_archive(command: Command, scene: Scene) -> Iterator[Effect]:
-    args = command.args
+def _zip(run: Invocation) -> Iterator[Effect]:
+    command, args = run.command, run.args
     if command.name != "zip":
         args = args[1:] if args[:1] in (["a"], ["u"]) else []
-    args, included, excluded = _zip_patterns(command, args, scene)
-    options = Options(args, "-P -b -n")
+    args, included, excluded = _zip_patterns(run, args)
+    options = run.program.parse(args)
     if not options.operands or options.has("-d --delete -sf"):
         return
     archive, *words = options.operands
     if options.has("-@"):
-        listed = scene.walker.outputs.input_of(command)
+        listed = command.input()
         words += map(listed.like, listed.splitlines())
     recursive = command.name != "zip" or options.has("-r -R --recurse-paths")
     for word in words:
@@ -84,14 +84,11 @@ def zip_archive(command: Command, scene: Scene) -> Iterator[Effect]:
             tree = tree_without(command, word, word, excluded)
             if included:
                 tree = tree.narrowed(lambda name: wildcards.matches_any(included, name))
-            read = _packs(command, word, archive, tree if recursive else None)
-            read.follows_links = not options.has("-y --symlinks")
-            yield read
+            follows = not options.has("-y --symlinks")
+            yield _packs(command, word, archive, tree if recursive else None, follows_links=follows)
 
 
-def _zip_patterns(
-    command: Command, args: list[Arg], scene: Scene
-) -> tuple[list[Arg], list[str], list[str]]:
+def _zip_patterns(run: Invocation, args: list[Arg]) -> tuple[list[Arg], list[str], list[str]]:
     """The other words, and the patterns to take and to leave. A list runs up to the next flag."""
     others: list[Arg] = []
     included: list[str] = []
@@ -101,7 +98,7 @@ def _zip_patterns(
         if arg in ("-i", "--include", "-x", "--exclude"):
             open_list = included if arg in ("-i", "--include") else excluded
         elif arg.startswith("-x@"):
-            excluded += (scene.read_file(command.path(arg[3:])) or "").split()
+            excluded += (run.file_text(arg[3:]) or "").split()
         elif arg.startswith(("--exclude=", "-x!", "-xr!")):
             excluded.append(arg.partition("=" if arg[1] == "-" else "!")[2])
         elif open_list is not None and not arg.startswith("-"):
@@ -112,8 +109,8 @@ def _zip_patterns(
     return others, included, excluded
 
 
-def compressor(command: Command, _: Scene) -> Iterator[Effect]:
-    options = Options(command.args, "-o -S")
+def _compress(run: Invocation) -> Iterator[Effect]:
+    command, options = run.command, run.options
     if output := options.value("-o"):
         if options.has("-f --force"):
             yield Overwrite(command, output)
@@ -125,10 +122,24 @@ def compressor(command: Command, _: Scene) -> Iterator[Effect]:
             yield Move(command, word, command.path(word) + ENDINGS[command.name])
 
 
-def _packs(command: Command, word: Arg, archive: Arg, tree: Selection | None) -> Read:
+def _packs(
+    command: Command,
+    word: Arg,
+    archive: Arg,
+    tree: Selection | None,
+    *,
+    follows_links: bool = False,
+) -> Read:
     if archive == "-":
-        return Read(command, word, tree=tree)
-    return Read(command, word, to="archive", destination=command.path(archive), tree=tree)
+        return Read(command, word, tree=tree, follows_links=follows_links)
+    return Read(
+        command,
+        word,
+        to="archive",
+        destination=command.path(archive),
+        tree=tree,
+        follows_links=follows_links,
+    )
 
 
 def tree_without(
@@ -144,3 +155,10 @@ def tree_without(
 
     everything = Selection({command.path(source): stored_as}, bool)
     return everything.narrowed(lambda name: not is_excluded(name))
+
+
+PROGRAMS = {
+    "tar|gtar|bsdtar": Program(TAR_VALUED, "--exclude-vcs", effects=_tar),
+    "zip|7z|7za|7zz": Program("-P -b -n", effects=_zip),
+    "gzip|gunzip|bzip2|xz|zstd": Program("-o -S", effects=_compress),
+}

@@ -2,95 +2,138 @@
 
 from __future__ import annotations
 
-import os
-
 from ..base import disk
 from ..base.paths import basename
-from ..model.commands import EACH, Arg, upstream
-from ..model.effects import Copy, Create, Delete, Edit, Move, Overwrite, Read
-from ..model.options import Options
+from ..model.commands import upstream
+from ..model.effects import Copy, Delete, Edit, Link, Move, Overwrite, Read
 from ..model.selection import Selection
-from .fetches import fetched, is_remote
+from ..model.words import EACH, Arg
+from ..workspace.present import FOLDER
+from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
-    from ..engine.scene import Scene
     from ..model.commands import Command
     from ..model.effects import Effect
+    from ..model.options import Options
+    from .program import Invocation
+
 
 VALUED = "-t --target-directory -S --suffix"
-INSTALL_VALUED = VALUED + " -m --mode -o -g"
-CAUTIOUS = ("-n", "--no-clobber", "-i", "--interactive")
+SWITCHES = (
+    "-a -b -c -d -f -h -i -l -n -p -r -s -u -v -x -D -F -H -L -P -R -T -Z --archive --backup "
+    "--dereference --force --interactive --link --no-clobber --no-dereference --parents "
+    "--no-target-directory --preserve --recursive --reflink --relative --symbolic --update "
+    "--verbose"
+)
+CAUTIOUS = "-n --no-clobber -i --interactive"
 
 
-def copy(command: Command, scene: Scene) -> Iterator[Effect]:
+def _copy(run: Invocation) -> Iterator[Effect]:
     """cp, mv and install."""
-    name = command.name.removeprefix("g")
-    options = Options(command.args, INSTALL_VALUED if name == "install" else VALUED)
+    name, options = run.command.name.removeprefix("g"), run.options
     if name == "install" and options.has("-d") and options.value("-t --target-directory") is None:
         return iter(())
-    keeps_old = options.has("-b --backup") or _declines(command, options)
-    return relocate(command, options, scene, moves=name == "mv", keeps_old=keeps_old)
+    return relocate(run, options, moves=name == "mv", replaces=not _declines(run))
 
 
-def _declines(command: Command, options: Options) -> bool:
+def _declines(run: Invocation) -> bool:
     """Whether it leaves an existing file alone. For mv, the last flag decides."""
-    forcing = ("-f", "--force") if command.name.endswith("mv") else ()
-    last = next((flag for flag, _ in reversed(options.flags) if flag in (*CAUTIOUS, *forcing)), "")
-    is_answered = last in ("-i", "--interactive") and command.stdin is not None
-    return (last in CAUTIOUS and not is_answered) or options.value("--update") in (
-        "none",
-        "none-fail",
-    )
+    options = run.options
+    cautious = options.spellings(CAUTIOUS)
+    forcing = options.spellings("-f --force") if run.command.name.endswith("mv") else []
+    last = next((flag for flag, _ in reversed(options.flags) if flag in cautious + forcing), "")
+    is_answered = last in options.spellings("-i --interactive") and run.command.stdin is not None
+    never_updates = options.value("--update") in ("none", "none-fail")
+    return (last in cautious and not is_answered) or never_updates
 
 
 def relocate(
-    command: Command, options: Options, scene: Scene, *, moves: bool, keeps_old: bool
+    run: Invocation, options: Options, *, moves: bool, replaces: bool, in_index: bool = False
 ) -> Iterator[Effect]:
-    takes = everything if moves or options.has("-r -R -a --recursive --archive") else None
-    for source, target, destination in _placements(command, options, scene):
+    command = run.command
+    recursive = moves or options.has("-r -R -a --recursive --archive")
+    follows_link = not moves and (options.has("-L -H") or not (recursive or options.has("-P -d")))
+    takes = everything if recursive else None
+    loses_old = replaces and not options.has("-b --backup")
+    for source, target, destination in _placements(run, options):
+        path = command.path(destination)
         if not source:
-            if not keeps_old and destination == target:
+            if loses_old and destination == target:
                 yield Overwrite(command, destination)
-        elif moves and target == "/dev/null":
+            continue
+        if not replaces and not run.files.kinds(path, follow=False) & {"", FOLDER}:
+            continue
+        if moves and target == "/dev/null":
             yield Delete(command, source, recursive=True)
-        else:
-            if keeps_old:
-                yield Create(command, destination)
-            else:
-                yield from writes(command, source, destination, scene, takes)
-            yield transfer(command, source, destination, takes)
-            kind = Move if moves else Copy
-            yield kind(command, source, command.path(destination))
+            continue
+        yield transfer(command, source, destination, takes, follows_link=follows_link)
+        if loses_old and _is_edited_copy(run, source, path):
+            yield Edit(command, destination)
+            yield from [Delete(command, source)] if moves else ()
+            continue
+        if loses_old:
+            yield from overwrites(run, source, destination, takes, follows_link=not moves)
+        elif replaces:
+            backup = path + (options.value("-S --suffix") or "~")
+            yield Copy(command, destination, backup, recursive=False)
+        kind = Move if moves else Copy
+        yield kind(
+            command,
+            source,
+            path,
+            recursive=recursive,
+            replaces=replaces,
+            follows_link=follows_link,
+            in_index=in_index,
+        )
 
 
-def link(command: Command, scene: Scene) -> Iterator[Effect]:
-    options = Options(command.args, VALUED)
-    forces = options.has("-f --force")
-    for source, target, destination in _placements(command, options, scene):
-        if source:
-            effect = Delete(command, destination) if forces else Create(command, destination)
-            effect.spares_unsaved = os.path.islink(effect.path)  # one link in place of another
-            yield effect
-        elif forces and destination == target:
-            yield Overwrite(command, destination)
+def _is_edited_copy(run: Invocation, source: Arg, destination: str) -> bool:
+    """Whether the source was written from the destination, as in `sort a > b && mv b a`."""
+    contents = run.files.contents(run.command.path(source)) if run.files.is_changed else []
+    made = (write for content in contents if not content.disk_path for write in content.writes)
+    writers = [writer for write in made for writer in write.writers]
+    return any(command.names(destination) for command in upstream(writers))
 
 
-def _placements(command: Command, options: Options, scene: Scene) -> Iterator[tuple[Arg, Arg, Arg]]:
-    """Each source, the target as it is typed, and the path that the source gets.
+def _link(run: Invocation) -> Iterator[Effect]:
+    command, options = run.command, run.options
+    forces, is_symbolic = options.has("-f --force"), options.has("-s --symbolic")
+    for source, target, destination in _placements(run, options):
+        if not source:
+            if forces and destination == target:
+                yield Overwrite(command, destination)
+            continue
+        if not is_symbolic:  # a second name for the same contents
+            yield transfer(command, source, destination, None, follows_link=False)
+        if forces:  # one link in place of another loses nothing
+            is_link = run.files.is_link(command.path(destination))
+            yield Delete(command, destination, spares_unsaved=is_link)
+        leads_to = (
+            source if is_symbolic and not options.has("-r --relative") else command.path(source)
+        )
+        yield Link(command, destination, leads_to, is_symbolic=is_symbolic, replaces=forces)
+
+
+def _placements(run: Invocation, options: Options) -> Iterator[tuple[Arg, Arg, Arg]]:
+    """Yield each source, the target as it is typed, and the path that the source gets.
 
     An empty source is an unknown variable, which most likely names a file.
     """
+    command = run.command
     words, folder = options.operands, options.value("-t --target-directory")
+    if command.name == "ln" and folder is None and len(words) == 1:
+        folder = Arg(".")
     if folder is None and len(words) < 2:
         return
     *sources, target = words if folder is None else [*words, folder]
-    is_link = command.name == "ln" and os.path.islink(command.path(target))
+    is_link = command.name == "ln" and run.files.is_link(command.path(target))
     as_file = options.has("-T --no-target-directory") or (is_link and options.has("-n -h"))
     must_be_folder = len(sources) > 1 or folder is not None
-    into = must_be_folder or (is_folder(command, target, scene) and not as_file)
+    into = must_be_folder or (is_folder(run, target) and not as_file)
     for source in sources:
         destination = in_folder(target, source) if into else target
         if not source or command.path(source) != command.path(destination):
@@ -101,63 +144,108 @@ def everything(_: str) -> bool:
     return True
 
 
+def is_remote(word: str) -> bool:
+    return ":" in word.partition("/")[0]
+
+
 def in_folder(folder: Arg, source: Arg) -> Arg:
-    """The path that a source gets in a folder. For many sources, the folder stands in."""
+    """Return the path that a source gets in a folder. For many sources, the folder stands in."""
     name = "." if EACH in source or basename(source) == ".." else basename(source)
     return folder.like(f"{folder}/{name}")
 
 
-def is_folder(command: Command, word: Arg, scene: Scene) -> bool:
-    path = command.path(word)
-    return word.endswith("/") or path in scene.walker.folders or os.path.isdir(path)
+def is_folder(run: Invocation, word: Arg) -> bool:
+    return word.endswith("/") or run.files.is_folder(run.command.path(word))
 
 
 def transfer(
-    command: Command, source: Arg, destination: Arg, takes: Callable[[str], bool] | None
+    command: Command,
+    source: Arg,
+    destination: Arg,
+    takes: Callable[[str], bool] | None,
+    *,
+    follows_link: bool = True,
 ) -> Read:
+    """Return where the source's contents flow. `takes` says which paths below a folder do."""
     if destination in ("/dev/stdout", "/dev/stderr", "/dev/tty"):
         return Read(command, source)
     path = command.path(source)
     tree = Selection({path: source}, lambda below: takes(below[len(path) :])) if takes else None
     if is_remote(destination):
         return Read(command, source, to="network", tree=tree)
-    return Read(command, source, to="file", destination=command.path(destination), tree=tree)
+    landing = command.path(destination)
+    return Read(command, source, to="file", destination=landing, tree=tree, opens_link=follows_link)
 
 
-def writes(
-    command: Command,
+def overwrites(
+    run: Invocation,
     source: Arg,
     destination: Arg,
-    scene: Scene,
     takes: Callable[[str], bool] | None,
+    *,
+    follows_link: bool = True,
 ) -> Iterator[Effect]:
-    """What is written over. `takes` says which paths below a folder are copied."""
+    """Yield what a copy writes over. `takes` says which paths below a folder are copied."""
+    command, files = run.command, run.files
     origin, path = command.path(source), command.path(destination)
     if command.host or EACH in source:
         return
-    if not os.path.isdir(origin):
-        text = scene.walker.outputs.file(origin)
-        if text is not None and any(each.names(path) for each in upstream(text.sources)):
-            yield Edit(command, destination)
-        elif text is None or not disk.same_contents(origin, path):
-            yield Overwrite(command, destination, text if text is not None and text.known else None)
-    elif takes and os.path.isdir(path):
 
-        def replaced(old: str) -> bool:
-            below = old[len(path) :]
-            new = origin + below
-            return takes(below) and os.path.isfile(new) and not disk.same_contents(new, old)
+    def is_same(new: str, old: str) -> bool:
+        one, other = files.origin(new), files.origin(old, follow=follows_link)
+        return one is not None and other is not None and disk.same_contents(one, other)
 
-        yield Overwrite(command, Selection({path: destination}, replaced).word())
-    elif takes:
-        yield Create(command, destination)
+    def is_replaced(old: str) -> bool:
+        below = old[len(path) :]
+        new = origin + below
+        arrives = files.is_file(new) or files.is_link(new)
+        return takes is not None and takes(below) and arrives and not is_same(new, old)
+
+    kinds = files.kinds(origin, follow=takes is None or source.endswith(("/", "/.")))
+    if kinds != {FOLDER} and not is_same(origin, path):
+        text = run.reader.file_text(command, source)
+        yield Overwrite(command, destination, text, by_copy=True, follows_link=follows_link)
+    if FOLDER in kinds and takes and files.is_folder(path):
+        yield Overwrite(command, Selection({path: destination}, is_replaced).word(), by_copy=True)
 
 
-def scp(command: Command, _: Scene) -> Iterator[Effect]:
-    options = Options(command.args, "-c -F -i -J -l -o -P -S")
-    *sources, target = options.operands or [Arg()]
+def fetched(run: Invocation, source: str, target: Arg) -> Effect:
+    """Return the write of a file that comes from another machine."""
+    name = basename(source.rpartition(":")[2])
+    is_into = run.files.is_folder(run.command.path(target))
+    return Overwrite(run.command, target.like(f"{target}/{name}") if is_into else target)
+
+
+def fetched_by_cp(run: Invocation, operands: list[Arg]) -> Iterator[Effect]:
+    """`docker cp`, `kubectl cp`, `aws s3 cp` and their kind."""
+    source, target = [*operands, Arg(), Arg()][:2]
+    if target and is_remote(source) and not is_remote(target):
+        yield fetched(run, source, target)
+
+
+def _scp(run: Invocation) -> Iterator[Effect]:
+    *sources, target = run.options.operands or [Arg()]
     for source in sources:
         if is_remote(target) and not is_remote(source):
-            yield transfer(command, source, target, everything if options.has("-r") else None)
+            yield transfer(
+                run.command, source, target, everything if run.options.has("-r") else None
+            )
         elif not is_remote(target):
-            yield fetched(command, source, target)
+            yield fetched(run, source, target)
+
+
+def _copier(valued: str, effects: Callable[[Invocation], Iterator[Effect]]) -> Program:
+    return Program(valued, SWITCHES, effects=effects, has_positions=True, predictable=True)
+
+
+PROGRAMS = {
+    "cp|gcp|mv|gmv|ditto": _copier(VALUED + " --sparse --no-preserve", _copy),
+    "install": _copier(VALUED + " -m --mode -o --owner -g --group", _copy),
+    "ln": _copier(VALUED, _link),
+    "scp": Program(
+        "-c -D -F -i -J -l -o -P -S -X",
+        "-3 -4 -6 -A -B -C -O -p -q -R -r -s -T -v",
+        effects=_scp,
+        has_positions=True,
+    ),
+}

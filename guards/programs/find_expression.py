@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
-import stat
 import time
 
 from ..base import disk, wildcards
 from ..base.limits import NESTING, LimitExceeded
 from ..base.paths import basename, inside, upward
-from ..model.commands import OPAQUE, Arg
 from ..model.selection import Selection
+from ..model.words import OPAQUE, Arg
+from ..workspace.present import FILE, FOLDER, SYMLINK
 from .find import RUNS
 
 TYPE_CHECKING = False
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..model.commands import Command
+    from ..workspace.present import Present
 
     # Takes a path, and adds the actions that it may reach. Returns: may be true, may be false.
     Test = Callable[[str, set[object]], tuple[bool, bool]]
@@ -28,13 +28,19 @@ NO_OPERAND = (
     "-print -print0 -ls -readable -writable -executable -nouser -nogroup -ignore_readdir_race"
 ).split()
 ALWAYS_TRUE = ("-depth", "-d", "-xdev", "-mount", "-follow", "-daystart", "-true", "-regextype")
-TYPES = {"f": stat.S_ISREG, "d": stat.S_ISDIR, "l": stat.S_ISLNK}
+UNDERSTOOD = (
+    *ALWAYS_TRUE,
+    *"-name -iname -path -ipath -wholename -type -mindepth -maxdepth -prune -false".split(),
+)
+TYPES = {"f": FILE, "d": FOLDER, "l": SYMLINK}
 SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 AGE_UNITS = {"time": 86400, "min": 60}
 
 
 class Expression:
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Command, files: Present) -> None:
+        self._files = files
+        self._is_exact = not command.host
         args = list(command.args)
         self._flavour = "extended" if "-E" in args or "-regextype" in args else "emacs"
         while args and args[0] in ("-H", "-L", "-P", "-E", "-X", "-s", "-x", "-d"):
@@ -58,7 +64,9 @@ class Expression:
 
     def actions(self) -> list[tuple[str, Selection, list[Arg]]]:
         def reaching(index: int) -> Selection:
-            return Selection(self._roots, lambda path: self._reaches(path, index))
+            return Selection(
+                self._roots, lambda path: self._reaches(path, index), is_exact=self._is_exact
+            )
 
         return [(name, reaching(at), argv) for at, (name, argv) in enumerate(self._actions)]
 
@@ -122,10 +130,12 @@ class Expression:
     def _primary(self) -> Test:
         name = self._rest.pop() if self._rest else Arg("-true")
         if name in RUNS:
+            self._is_exact &= not self._actions  # or else it depends on how an earlier one ends
             return self._action(name, self._command_words())
         value = self._rest.pop() if self._rest and name not in NO_OPERAND else Arg()
         if name in ("-delete", *PRINTS):
             return self._action(name, [value] if value else [])
+        self._is_exact &= name in UNDERSTOOD and OPAQUE not in value
         if name in self._depths and value.isdecimal():
             self._depths[name] = int(value[:9])
 
@@ -155,19 +165,26 @@ class Expression:
                 value, text = value.lower(), text.lower()
             return wildcards.matches(value, text)
         try:
-            return None if self._remote else _holds_on_disk(name, value, path)
-        except (OSError, ValueError):
+            return None if self._remote else _holds_for_file(name, value, path, self._files)
+        except ValueError:
             return None
 
 
-def _holds_on_disk(name: str, value: str, path: str) -> bool | None:
-    status = os.lstat(path)
+def _holds_for_file(name: str, value: str, path: str, files: Present) -> bool | None:
+    kinds = files.kinds(path, follow=False) - {""}
     if name == "-type":
-        return any(TYPES[kind](status.st_mode) for kind in value.split(",") if kind in TYPES)
-    if name == "-empty":
-        return not (disk.entries(path) if stat.S_ISDIR(status.st_mode) else status.st_size)
+        fitting = kinds & {TYPES.get(letter) for letter in value.split(",")}
+        return bool(fitting) if len(kinds) == 1 else None
     if name == "-xtype" and value == "l":
-        return not os.path.exists(path)
+        return not files.contents(path)
+    if name == "-empty" and kinds == {FOLDER}:
+        return not files.entries(path)
+    origin = files.origin(path, follow=False)
+    status = disk.status(origin) if origin else None
+    if status is None:
+        return None
+    if name == "-empty":
+        return not status.st_size
     times = {"-a": status.st_atime, "-c": status.st_ctime, "-m": status.st_mtime}
     if name[:2] in times and name[2:] in AGE_UNITS:
         return _compare(int((time.time() - times[name[:2]]) // AGE_UNITS[name[2:]]), value)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from ..base import files
-from ..base.paths import basename
-from ..model.commands import OPAQUE, Arg
-from ..model.options import Options
+from ..base.paths import basename, inside
+from ..model.effects import LineFilter, Read
+from ..model.selection import Selection
+from ..model.words import EACH, OPAQUE, Arg, is_known
+from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Collection, Iterator, Sequence
 
-    from ..model.commands import Command
-    from ..model.selection import Selection
-    from ..workspace import Workspace
+    from ..model.effects import Effect
+    from ..model.options import Options
+    from ..workspace.present import Present
+    from .program import Invocation
 
 CONTEXT = "-A -B -C --after-context --before-context --context"
 PRINTS_NO_LINES = "-q --quiet --silent -c --count --count-matches --type-list --version --help"
@@ -27,6 +29,7 @@ RG_VALUED = COMMON_VALUED + (
     " --ignore-file --ignore --ignore-dir -G"
 )
 AG_VALUED = "-G --file-search-regex --ignore --ignore-dir --depth -m --max-count -A -B"
+SWITCHES = "--binary --color --colour --files --no-ignore --no-ignore-vcs"
 # The types of rg that take in a secret file. Any other is source code.
 RG_TYPES = {
     "all": "*", "config": "*.@(cfg|conf|config|ini)", "json": "*.json", "sh": "@(.env|*.env|*.sh)",
@@ -86,26 +89,19 @@ class Search:
     def keeps(self, line: str) -> bool:
         return bool(self.printed(line))
 
-    def lists(self, path: str) -> bool:
-        lines = (files.read_text(path, 1 << 20) or "").splitlines()
+    def lists(self, path: str, files: Present) -> bool:
+        lines = (files.text(path, 1 << 20) or "").splitlines()
         return any(map(self.keeps, lines)) != self._lists_others
 
 
 class Grep:
-    def __init__(self, name: str, args: Sequence[Arg], workspace: Workspace, piped: bool) -> None:
-        self._name, self._workspace = name, workspace
+    def __init__(self, name: str, options: Options, files: Present, *, is_piped: bool) -> None:
+        self._name, self._options, self._files = name, options, files
         self._is_classic = name.endswith("grep") and name != "git-grep"
-        self._options = Options(
-            args, GREP_VALUED if self._is_classic else AG_VALUED if name == "ag" else RG_VALUED
-        )
         expressions, self.files = _expressions_and_files(self._options)
-        if not self.files and self._is_recursive and (self._is_classic or not piped):
+        if not self.files and self._is_recursive and (self._is_classic or not is_piped):
             self.files = [Arg(".")]
         self.search = Search(expressions or [""], self._flavour, self._options)
-
-    @classmethod
-    def parse(cls, command: Command, workspace: Workspace) -> Grep:
-        return cls(command.name, command.args, workspace, piped=command.stdin is not None)
 
     @property
     def lists_files(self) -> bool:
@@ -194,7 +190,7 @@ class Grep:
         hidden = searches_all or loosened > 1 or options.has("--hidden -.")
         ignored = searches_all or loosened > 0 or options.has("--no-ignore --no-ignore-vcs")
         ignored = ignored or (self._name == "ag" and options.has("-U -t -a"))
-        visible = self._workspace.visibility([root], hidden=hidden, ignored=ignored)
+        visible = visibility(self._files, [root], hidden=hidden, ignored=ignored)
         # A glob that takes the file itself outranks the rules for hidden and ignored files.
         return visible(path.rpartition("/")[0] if deciding else path)
 
@@ -209,8 +205,76 @@ def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
 
 
 def _glob_takes(glob: str, path: str) -> bool:
-    from ..base.wildcards import ignores
+    from ..base.ignore_rules import ignores
     from ..shell import braces
 
     choices = braces.expand([("text", glob, False)])
     return ignores(("".join(text for _, text, _ in parts) for parts in choices), path)
+
+
+def visibility(
+    files: Present, roots: Collection[str], *, hidden: bool, ignored: bool
+) -> Callable[[str], bool]:
+    """Return whether rg or fd, with or without hidden and ignored files, would come upon a path."""
+
+    def is_visible(path: str) -> bool:
+        root = max((root for root in roots if inside(path, root)), key=len)
+        if not hidden and "/." in path[len(root) :]:
+            return False
+        return ignored or not files.is_ignored(path) or files.is_ignored(root)
+
+    return is_visible
+
+
+def _parsed(run: Invocation) -> Grep:
+    return Grep(run.command.name, run.options, run.files, is_piped=run.command.stdin is not None)
+
+
+def _effects(run: Invocation) -> Iterator[Effect]:
+    command, grep = run.command, _parsed(run)
+    if not grep.prints_lines:
+        return
+    search = LineFilter(
+        grep.search.printed,
+        picks_lines=not grep.search.only_matching,
+        with_context=grep.has_context,
+        labels_lines=grep.labels_lines,
+    )
+    for word in grep.files or [Arg("-")]:
+        tree = grep.tree(command.path(word))
+        yield Read(command, word, tree=tree, follows_links=grep.follows_links, filter=search)
+
+
+def _printed(run: Invocation) -> str | None:
+    grep = _parsed(run)
+    if grep.lists_files:
+        return _matching_files(run, grep)
+    if grep.files or not grep.prints_whole_lines:
+        return None
+    text = run.command.input()
+    if text.selection and text.strip() == EACH:
+        return text.selection.narrowed(grep.search.keeps).lines()
+    kept = [line for line in text.splitlines() if not is_known(line) or grep.search.keeps(line)]
+    return text.like("".join(line + "\n" for line in kept))
+
+
+def _matching_files(run: Invocation, grep: Grep) -> str | None:
+    roots = {run.command.path(word): str(word) for word in grep.files if word.known}
+    if len(roots) < len(grep.files) or run.command.host:
+        return None
+    trees = {root: grep.tree(root) for root in roots}
+
+    def has_a_match(path: str) -> bool:
+        is_reached = any(path == root or (tree and path in tree) for root, tree in trees.items())
+        return is_reached and run.files.is_file(path) and grep.search.lists(path, run.files)
+
+    return Selection(roots, has_a_match, is_exact=False).lines()
+
+
+PROGRAMS = {
+    "grep|egrep|fgrep|ggrep|zgrep": Program(
+        GREP_VALUED, SWITCHES, effects=_effects, prints=_printed
+    ),
+    "rg|ack": Program(RG_VALUED, SWITCHES, effects=_effects, prints=_printed),
+    "ag": Program(AG_VALUED, effects=_effects),
+}

@@ -1,84 +1,100 @@
-"""Which function describes each program. A module is imported when one of its programs runs."""
+"""Finds the program that a command runs. Its module is imported only then."""
 
 from __future__ import annotations
 
-from ..base.lazy import find
-from ..model.commands import family
+import marshal
+
+from ..base.limits import LimitExceeded
+from ..config.rulebook import BY_PROGRAM
+from ..model.options import Options
+from .index import HAS_SUBCOMMANDS, HOMES, RULE_VALUED
+from .program import Invocation, Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Iterable, Iterator
 
-    from ..engine.scene import Scene
+    from ..config.policy import Policy
     from ..model.commands import Command
-    from ..model.effects import Effect
+    from ..model.effects import RuleHit
+    from ..model.words import Arg
+    from ..shell.reader import Reader
 
-    Describer = Callable[[Command, Scene], Iterable[Effect]]
-
-DESCRIBERS = {
-    "archives.compressor": "gzip gunzip bzip2 xz zstd",
-    "archives.tar": "tar gtar bsdtar",
-    "archives.zip_archive": "zip 7z 7za 7zz",
-    "compose.print_model": "docker podman docker-compose podman-compose",
-    "copies.copy": "cp gcp mv gmv install ditto",
-    "copies.link": "ln",
-    "copies.scp": "scp",
-    "sql.clients.mongo_client": "mongo mongosh",
-    "sql.clients.redis_client": "redis-cli valkey-cli keydb-cli",
-    "sql.clients.sql_client": (
-        "psql pgcli usql mysql mariadb mycli mysqlsh sqlite3 sqlite duckdb litecli clickhouse "
-        "clickhouse-client sqlcmd sqlplus cockroach cqlsh trino beeline spark-sql snowsql snow "
-        "dolt bq wrangler turso prisma supabase heroku fly flyctl pscale wp manage.py "
-        "django-admin rails aws gcloud railway drush artisan console netlify"
-    ),
-    "files.create": "mkdir touch",
-    "files.dd": "dd",
-    "files.format_disk": "mkfs mke2fs mkswap wipefs blkdiscard sgdisk sfdisk parted diskutil",
-    "files.permissions": "chmod chown chgrp",
-    "files.remove": "rm grm unlink srm rimraf del-cli del",
-    "files.shred": "shred",
-    "files.tee": "tee sponge",
-    "files.truncate": "truncate",
-    "files.find": "find gfind",
-    "files.virtual_environment": "venv virtualenv uv",
-    "fetches.copy_subcommand": "docker podman kubectl oc aws gsutil gcloud",
-    "fetches.kubectl_manifest": "kubectl oc",
-    "fetches.vercel": "vercel vc",
-    "filters.awk": "awk gawk mawk",
-    "filters.cut": "cut",
-    "filters.grep": "grep egrep fgrep ggrep zgrep rg ag ack",
-    "filters.jq": "jq yq gojq",
-    "filters.sed": "sed gsed",
-    "git.describe": "git",
-    "git.patches.patch": "patch gpatch",
-    "git.tested_clean": "test [ [[",
-    "inline.node.run": "node nodejs bun deno tsx ts-node",
-    "inline.one_liners.run": "perl ruby php",
-    "inline.python.run": "python",
-    "keys.openssl": "openssl",
-    "keys.ssh_keygen": "ssh-keygen",
-    "network.cloud_copy": "aws gsutil gcloud az rclone",
-    "network.curl": "curl",
-    "network.gh": "gh glab",
-    "network.httpie": "http https xh",
-    "network.send_input": "nc ncat netcat socat mail mailx sendmail pbcopy xclip xsel wl-copy",
-    "network.wget": "wget",
-    "readers.echo": "echo printf print",
-    "readers.environment": "env printenv set export declare typeset envsubst",
-    "readers.read": (
-        "cat tac head tail less more bat batcat nl od xxd hexdump hd strings base64 base32 sort "
-        "uniq rev fold fmt column paste join comm diff sdiff colordiff delta tr iconv expand pr "
-        "zcat shuf view vi vim nvim nano json.tool glow pygmentize unexpand dos2unix unix2dos"
-    ),
-    "rsync.describe": "rsync",
-    "terraform.apply_saved_plan": "terraform tofu",
-}
-_BY_PROGRAM: dict[str, list[str]] = {}
-for _path, _names in DESCRIBERS.items():
-    for _name in _names.split():
-        _BY_PROGRAM.setdefault(_name, []).append(_path)
+MOST_READINGS = 32
 
 
-def describers(program: str) -> list[Describer]:
-    paths = _BY_PROGRAM.get(family(program), ())
-    return [find(*f"{__package__}.{path}".rsplit(".", 1)) for path in paths]
+def readings(command: Command, reader: Reader) -> list[Invocation]:
+    name = family(command.name)
+    if name in HOMES or name in HAS_SUBCOMMANDS:
+        return list(_readings(command, name, command.args, None, reader))
+    is_script = "/" in command.argv[0] and not command.name.endswith((".py", ".js", ".ts"))
+    if is_script and not command.host:
+        from .shells import SCRIPT
+
+        return [Invocation(command, name, SCRIPT, command.args, Options([]), None, reader)]
+    return []
+
+
+def rule_hits(command: Command, policy: Policy) -> Iterable[RuleHit]:
+    if command.name not in BY_PROGRAM and not policy.own_rules:
+        return ()
+    from ..config.patterns import hits
+
+    return hits(command, RULE_VALUED.get(command.name, ""), policy)
+
+
+def find(name: str) -> Program | None:
+    home = HOMES.get(name)
+    if isinstance(home, bytes):
+        from .tables import program_from
+
+        return program_from(marshal.loads(home))
+    if home is None:
+        return None
+    program: Program = __import__(home[0], fromlist=["PROGRAMS"]).PROGRAMS[home[1]]
+    return program
+
+
+def family(program: str) -> str:
+    """`python3.12` is python, and `mkfs.ext4` is mkfs."""
+    if program.rstrip("0123456789.") in ("python", "pypy"):
+        return "python"
+    return "mkfs" if program.startswith(("mkfs.", "newfs")) else program
+
+
+def _readings(
+    command: Command, name: str, args: list[Arg], outer: Invocation | None, reader: Reader
+) -> Iterator[Invocation]:
+    program = find(name) or Program()
+    is_own_reading_needed = name not in HAS_SUBCOMMANDS
+    if name in HAS_SUBCOMMANDS:
+        leading = Program(
+            program.valued, program.switches, in_order=True, clusters=program.clusters
+        )
+        for options in _parses(leading, args):
+            words = options.operands
+            longer = f"{name} {words[0]}" if words else ""
+            if longer in HOMES or longer in HAS_SUBCOMMANDS:
+                here = Invocation(command, name, program, args, options, outer, reader)
+                yield from _readings(command, longer, words[1:], here, reader)
+            elif program.in_order:
+                yield Invocation(command, name, program, args, options, outer, reader)
+            else:
+                is_own_reading_needed = True
+    if is_own_reading_needed:
+        for options in _parses(program, args):
+            yield Invocation(command, name, program, args, options, outer, reader)
+
+
+def _parses(program: Program, args: list[Arg]) -> Iterator[Options]:
+    """Yield the options for each way in which the flags that are not listed may take values."""
+    if not program.in_order and not program.has_positions:
+        yield program.parse(args)
+        return
+    pending: list[tuple[int, ...]] = [()]
+    for guesses in pending:
+        options = program.parse(args, guesses)
+        yield options
+        pending += [(*guesses, at) for at in options.doubts if at > max(guesses, default=-1)]
+        if len(pending) > MOST_READINGS:
+            raise LimitExceeded(MOST_READINGS, "ways to read flags that are not known")

@@ -1,67 +1,51 @@
-"""What a plain sed script prints for one line: `s`, `d` and `p`, with or without a `/pattern/`."""
+"""`sed`: what it prints of a file, or makes of it in place."""
 
 from __future__ import annotations
 
-import re
-
-from .regex import translate
+from ..model.effects import Copy, Edit, LineFilter, Read
+from ..model.words import Arg
+from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from ..model.commands import Command
+    from ..model.effects import Effect
     from ..model.options import Options
-
-STEP = re.compile(
-    r"""[\s;]* (?: /(?P<address>(?:\\.|[^/\\])*)/ \s* (?P<negated>!?) \s* )?
-    (?: (?P<letter>[dp])
-      | s(?P<mark>[^\\\n]) (?P<old>(?:\\.|(?!(?P=mark))[^\\])*) (?P=mark)
-        (?P<new>(?:\\.|(?!(?P=mark))[^\\])*) (?P=mark) (?P<flags>[gpIi]*)
-    ) [ \t]* (?:[;\n][\s;]*|\Z)""",
-    re.VERBOSE,
-)
+    from .program import Invocation
 
 
-def run(script: str, options: Options, line: str) -> list[str] | None:
-    """None if the script does anything else."""
-    flavour = "extended" if options.has("-E -r --regexp-extended") else "basic"
-    printed: list[str] = []
-    at = 0
-    try:
-        while at < len(script):
-            step = STEP.match(script, at)
-            if step is None:
-                return None
-            at = step.end()
-            if not _applies(step, flavour, line):
-                continue
-            if step["letter"] == "d":
-                return printed
-            count = 1
-            if not step["letter"]:
-                line, count = _substitute(step, flavour, line)
-            if count and "p" in (step["letter"] or step["flags"]):
-                printed.append(line)
-    except (re.error, IndexError):
-        return None
-    return printed if options.has("-n --quiet --silent") else [*printed, line]
+def _sed(run: Invocation) -> Iterator[Effect]:
+    command = run.command
+    # `-i.bak` holds its suffix, and macOS takes an empty one as the next word.
+    suffix = next((arg[2:] for arg in run.args if arg.startswith("-i")), "")
+    options = run.program.parse([Arg("-i") if arg[:2] == "-i" else arg for arg in run.args if arg])
+    scripts, words = options.values("-e --expression"), options.operands
+    if not scripts and not options.has("-f --file"):
+        scripts, words = words[:1], words[1:]
+    if suffix := suffix or options.value("--in-place") or "":
+        yield from (Copy(command, word, command.path(word) + suffix) for word in words)
+    yield from substitutions(command, "\n".join(scripts) or "?", options, words)
 
 
-def _applies(step: re.Match[str], flavour: str, line: str) -> bool:
-    if not step["address"]:
-        return True
-    found = re.search(translate(step["address"], flavour), line)
-    return not found if step["negated"] else bool(found)
+def substitutions(
+    command: Command, script: str, options: Options, words: Sequence[Arg]
+) -> Iterator[Effect]:
+    """Yield the effects of a sed script, with sed's own flags in `options`."""
+
+    def edit_line(line: str) -> list[str] | None:
+        from . import sed_script
+
+        return sed_script.run(script, options, line)
+
+    def printed(line: str) -> list[str]:
+        lines = edit_line(line)
+        return [line] if lines is None else lines
+
+    if options.has("-i --in-place"):
+        return (Edit(command, word, edit_line=edit_line) for word in words)
+    return (Read(command, word, filter=LineFilter(printed)) for word in words or [Arg("-")])
 
 
-def _substitute(step: re.Match[str], flavour: str, line: str) -> tuple[str, int]:
-    def replacement(match: re.Match[str]) -> str:
-        def piece(token: re.Match[str]) -> str:
-            if token[0] == "&":
-                return match[0]
-            escaped = token[0][-1]
-            return (match[int(escaped)] or "") if escaped.isdigit() else escaped
-
-        return re.sub(r"\\.|&", piece, step["new"])
-
-    flags = re.IGNORECASE if "i" in step["flags"].lower() else 0
-    count = 0 if "g" in step["flags"] else 1
-    return re.subn(translate(step["old"], flavour), replacement, line, count=count, flags=flags)
+PROGRAMS = {"sed|gsed": Program("-e --expression -f --file", effects=_sed)}

@@ -1,161 +1,77 @@
-"""Programs that run another command: seen through once here, for every recipe and rule."""
+"""What a wrapper such as `sudo`, `timeout 5` or `uv run` runs, going by the keys of its table."""
 
 from __future__ import annotations
 
-from ..base.lazy import find
-from ..model.commands import OPAQUE, Arg, family, joined
-from ..model.options import Options
+from ..model.commands import Launch
+from ..model.words import OPAQUE, joined
+from ..shell.nodes import is_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..model.commands import Command
-    from ..shell.state import Context, Outcome, State
-    from ..shell.walk import Walker
+    from collections.abc import Iterator
 
-_NPX = "-p --package -c --call -w --workspace --prefix --registry --cache --loglevel"
-_UV = (
-    "--with --with-editable --with-requirements -p --python --extra --group --only-group --package "
-    "--from --project --directory --env-file --index --index-url --no-group --config-file "
-    "-w --color --cache-dir --only-package --no-extra --default-index --exclude-newer"
-)
-_PNPM = "-C --dir -F --filter --cwd --package --env-file"
-_CONDA = "-n --name -p --prefix --cwd"
-_PROJECT = "-C --directory -P -p --project -e --env"
-_SECRETS = "-p --project --projectId -c --config -e --env -t --token --path --command"
-_DOTENV = "-e -f -c -v --file --env-file"
-# The words that start a wrapper, to the flags that take a value before the command that it runs.
-PREFIXES = {
-    **dict.fromkeys(("builtin", "busybox", "chronic", "cross-env", "nocorrect", "noglob"), ""),
-    **dict.fromkeys(("command", "nohup", "setsid", "unbuffer", "xcrun", "shx", "arch"), ""),
-    **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "hatch run", "rye run"), _PROJECT),
-    **dict.fromkeys(("bundle exec", "asdf exec", "rbenv exec", "pyenv exec", "composer exec"), ""),
-    **dict.fromkeys(("npx", "npm exec", "npm x", "bunx", "bun x", "pnpx"), _NPX),
-    **dict.fromkeys(("pnpm", "pnpm exec", "pnpm dlx", "bun", "bun run"), _PNPM),
-    **dict.fromkeys(("yarn", "yarn exec", "yarn dlx", "yarn run", "yarn workspace"), "--cwd -p"),
-    **dict.fromkeys(("uv run", "uv tool run", "uvx"), _UV),
-    **dict.fromkeys(("conda run", "mamba run", "micromamba run"), _CONDA),
-    **dict.fromkeys(("dotenv", "dotenv-cli", "dotenv run", "dotenvx run", "env-cmd"), _DOTENV),
-    **dict.fromkeys(("timeout", "gtimeout"), "-s --signal -k --kill-after"),
-    **dict.fromkeys(("doppler run", "infisical run"), _SECRETS),
-    "aws-vault exec": "-d --duration --region",
-    "caffeinate": "-t -w",
-    "chrt": "",
-    "direnv exec": "",
-    "doas": "-u -C",
-    "env": "-u --unset -C --chdir -S --split-string",
-    "exec": "-a",
-    "flock": "-w --timeout -E -c --command",
-    "ionice": "-c -n --class --classdata",
-    "mise exec": "-C --cd -c --command",
-    "mise x": "-C --cd -c --command",
-    "nice": "-n --adjustment",
-    "nix develop": "",
-    "nix-shell": "-p --run --command",
-    "op run": "--env-file --account",
-    "pipx run": "--spec --python",
-    "pixi run": "-e --environment --manifest-path",
-    "railway run": "-s --service -e --environment",
-    "runuser": "-u --user -g -s -c --command",
-    "sail": "",
-    "script": "-c --command",
-    "spring": "",
-    "sshpass": "-p -f -d",
-    "stdbuf": "-i -o -e",
-    "strace": "-e -o -p -s -u",
-    "su": "-c --command -s --shell -g",
-    "sudo": "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -r -t -T -U",
-    "taskset": "",
-    "time": "-f --format -o --output",
-    "watch": "-n --interval",
-    "xvfb-run": "-n -s --server-args -f -e",
-}
-# Each one's flags that take a value, and those that give the code itself.
-INTERPRETERS = {
-    "python": ("-W -X -m -c", "-c"),
-    "node": (
-        "-r --require --import --loader --env-file -e --eval -p --print",
-        "-e --eval -p --print",
-    ),
-    "php": ("-d -c -r", "-r"),
-    "ruby": ("-I -r -e", "-e"),
-    "perl": ("-I -e -E", "-e -E"),
-}
-# The module and the function that see through each of these.
-FOLLOWERS = {
-    **dict.fromkeys(
-        ("sh", "bash", "zsh", "dash", "ksh", "ash", "fish"), ("shell.scripts", "shell")
-    ),
-    **dict.fromkeys(("xargs", "gxargs", "parallel"), ("programs.xargs", "follow")),
-    **dict.fromkeys(("find", "gfind", "fd", "fdfind"), ("programs.find", "follow")),
-    **dict.fromkeys(("docker", "podman", "nerdctl"), ("programs.remote", "container")),
-    **dict.fromkeys(("docker-compose", "podman-compose"), ("programs.remote", "container")),
-    **dict.fromkeys(("kubectl", "oc"), ("programs.remote", "pod")),
-    **dict.fromkeys(
-        ("heroku", "fly", "flyctl", "gcloud", "vagrant"), ("programs.remote", "platform")
-    ),
-    "ssh": ("programs.remote", "ssh"),
-    "tmux": ("shell.scripts", "tmux"),
-}
-_FIRST_WORDS = {prefix.partition(" ")[0] for prefix in PREFIXES}
+    from ..model.options import Options
+    from ..model.words import Arg
+    from .program import Invocation
 
 
-def follow(walker: Walker, command: Command, state: State, context: Context) -> Outcome | None:
-    """List what the command runs. Returns an outcome only if that ran in the same shell."""
-    name = family(command.name)
-    if name in _FIRST_WORDS:
-        from . import prefixes
-
-        return prefixes.follow(walker, command, state, context)
-    if name in FOLLOWERS:
-        module, function = FOLLOWERS[name]
-        find(f"guardpack.guards.{module}", function)(walker, command, state, context)
-    elif name in INTERPRETERS:
-        _follow_interpreter(walker, command, state, context)
-    elif name == "tee" and not context.host:
-        walker.outputs.note_tee(command)
-    elif name == "git" and "foreach" in command.args:
-        script = Options(command.args[command.args.index(Arg("foreach")) + 1 :], in_order=True)
-        for folder in walker.workspace.submodules(state.cwd):
-            walker.walk(joined(script.operands), state.but(cwd=folder), context)
-    elif "/" in command.argv[0] and not context.host:
-        from ..shell import scripts
-
-        if scripts.is_shell_script(walker, command.path(command.argv[0])):
-            scripts.run_program(walker, command, command.argv, state, context)
-    return None
+def launches(run: Invocation) -> Iterator[Launch]:
+    command, facts = run.command, run.program.facts
+    options = _after_own_operand(run)
+    words = options.operands
+    if words and words[0] in facts.get("own_subcommands", "").split():
+        return
+    if facts["runs"] == "after_separator":
+        words = _after_separator(run.args)
+    variables, argv = take_assignments(run, words)
+    folders = list(filter(None, run.all_values(facts.get("folder", ""))))
+    cwd = command.path(folders[-1]) if folders else None
+    script = options.value(facts.get("script", ""))
+    is_joined = facts["runs"] == "script" or run.has_anywhere(facts.get("shell_mode", ""))
+    if argv and is_joined:
+        script = joined(argv)
+    if script is not None:
+        yield Launch(script=script, cwd=cwd, variables=variables)
+    elif argv and facts["runs"] != "flag":
+        if facts.get("versioned"):
+            argv = [argv[0].like(_without_version(argv[0])), *argv[1:]]
+        yield Launch(argv=argv, cwd=cwd, variables=variables)
 
 
-def run_wrapped(
-    walker: Walker, wrapper: Command, argv: list[Arg], state: State, context: Context
-) -> Outcome:
-    first = len(walker.commands)
-    outcome = walker.run_argv(argv, state.but(functions={}), context)
-    walker.commands[first].vanished = wrapper.vanished
-    succeeded, failed = ([each.but(functions=state.functions) for each in side] for side in outcome)
-    return succeeded, failed
+def _after_own_operand(run: Invocation) -> Options:
+    facts, options = run.program.facts, run.options
+    if not facts.get("own_operand") or options.has(facts.get("script", "")):
+        return options
+    return run.program.parse(options.operands[1:])
 
 
-def _follow_interpreter(walker: Walker, command: Command, state: State, context: Context) -> None:
-    """`python -m pytest` and `php artisan` are commands of their own."""
-    valued, inline = INTERPRETERS[family(command.name)]
-    if "-m" in command.args[:3]:
-        argv = command.args[command.args.index(Arg("-m")) + 1 :]
-    else:
-        options = Options(command.args, valued, in_order=True)
-        code, argv = options.value(inline), []
-        if code is None:
-            argv = options.operands
-            code = _piped_code(walker, command, argv[0] if argv else Arg("-"))
-        if code is not None and code.startswith(OPAQUE):
-            command.unseen_code = code
-    if argv and argv[0] != "-":
-        walker.add(argv, state, context)
+def _after_separator(args: list[Arg]) -> list[Arg]:
+    at = next((at for at, arg in enumerate(args) if arg in ("--", "-c", "--command")), len(args))
+    return args[at + 1 :]
 
 
-def _piped_code(walker: Walker, command: Command, script: Arg) -> Arg | None:
-    """The code that other commands hand to an interpreter, by a pipe or by `<(…)`."""
-    if script == "-" and command.stdin and command.stdin.commands:
-        return walker.outputs.input_of(command)
-    if script.sources and script.startswith("/dev/fd/"):
-        return script.like(OPAQUE)
-    return None
+def take_assignments(run: Invocation, words: list[Arg]) -> tuple[dict[str, Arg], list[Arg]]:
+    """Return the variables that the wrapper hands on, and the words after its `NAME=value` ones."""
+    command, facts = run.command, run.program.facts
+    variables = dict(command.variables)
+    env_files = run.options.values(facts.get("env_files", ""))
+    for word in env_files or facts.get("default_env_file", "").split():
+        from ..shell.dotenv import loaded_from
+
+        variables.update(loaded_from(run.reader, command, command.path(word)))
+    for at, word in enumerate(words):
+        name, equals, value = word.partition("=")
+        if equals and is_name(name) and not (facts.get("versioned") and value[:1] == "="):
+            variables[name] = word.like(value)
+        elif run.name == "env" and word.startswith(OPAQUE):
+            from ..shell.dotenv import loaded_behind
+
+            variables.update(loaded_behind(run.reader, word))
+        elif word != "-":
+            return variables, words[at:]
+    return variables, []
+
+
+def _without_version(package: str) -> str:
+    name = package.partition("==")[0]
+    return name[:1] + name[1:].partition("@")[0]

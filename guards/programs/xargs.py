@@ -2,57 +2,56 @@
 
 from __future__ import annotations
 
-from ..model.commands import OPAQUE, Arg, joined, made_from
-from ..model.options import Options
+from ..model.commands import Launch
 from ..model.selection import summarise
-from .wrappers import run_wrapped
+from ..model.words import OPAQUE, Arg, joined, made_from
+from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..model.commands import Command
-    from ..shell.state import Context, State
-    from ..shell.walk import Walker
+    from collections.abc import Iterator
+
+    from ..model.options import Options
+    from .program import Invocation
+
 
 VALUED = (
     "-I -J -L -n -P -s -d -E -a -R -S -j -N --arg-file --delimiter --max-args --max-procs "
     "--max-chars --jobs --halt --joblog --timeout --delay --retries --colsep"
 )
+SWITCHES = (
+    "-0 -r -t -p -x -o -i -k -q -u --null --no-run-if-empty --verbose --interactive --exit "
+    "--replace --keep-order --bar --eta --progress --dry-run --will-cite"
+)
 
 
-def follow(walker: Walker, command: Command, state: State, context: Context) -> None:
-    options = Options(command.args, VALUED, in_order=True)
+def _launches(run: Invocation) -> Iterator[Launch]:
+    command, options = run.command, run.options
     argv = options.operands or [Arg("echo")]
     placeholder = options.value("-I -J --replace") or ("{}" if options.has("-i --replace") else "")
-    listed = options.value("-a --arg-file")
-    text = walker.outputs.input_of(command)
-    if listed is not None:
-        text = walker.outputs.file(command.path(listed)) or Arg(OPAQUE)
+    text = run.listed_in(options.value("-a --arg-file") or Arg("-"))
     if ":::" in argv:
         at = argv.index(Arg(":::"))
         argv, text = argv[:at], joined(argv[at + 1 :], "\n")
     is_parallel = command.name == "parallel"
     if is_parallel:
-        if options.has("--dry-run"):
-            return
         argv = argv if any("{}" in word for word in argv) else [*argv, Arg("{}")]
         placeholder = "{}"
-    by_line = placeholder or options.has("-0 --null -d --delimiter")
-    lines = text.replace(options.value("-d --delimiter") or "\0", "\n").replace("\0", "\n")
-    items = [text.like(item) for item in (lines.split("\n") if by_line else lines.split()) if item]
-    items = items or [text.like("")]
-    for item in items:
-        item.globbed = True  # the command does not name these itself
-    command.wraps = True
-    context = context.but(stdin=None)
+    items = _items(Arg(OPAQUE) if text is None else text, options, by_line=bool(placeholder))
     if not placeholder:
-        run_wrapped(walker, command, argv + [item for item in items if item], state, context)
+        yield Launch(argv=argv + [item for item in items if item], keeps_input=False)
         return
-    for item in summarise(items, state.cwd):
+    for item in summarise(items, command.cwd):
         filled = substitute(argv, placeholder, item)
-        if is_parallel:
-            walker.walk(joined(filled), state, context)
-        else:
-            run_wrapped(walker, command, filled, state, context)
+        what = {"script": joined(filled)} if is_parallel else {"argv": filled}
+        yield Launch(**what, keeps_input=False)
+
+
+def _items(text: Arg, options: Options, *, by_line: bool) -> list[Arg]:
+    lines = text.replace(options.value("-d --delimiter") or "\0", "\n").replace("\0", "\n")
+    is_split_by_line = by_line or options.has("-0 --null -d --delimiter")
+    items = list(filter(None, lines.split("\n") if is_split_by_line else lines.split()))
+    return [text.like(item, globbed=True) for item in items or [""]]
 
 
 def substitute(argv: list[Arg], placeholder: str, item: Arg) -> list[Arg]:
@@ -60,3 +59,10 @@ def substitute(argv: list[Arg], placeholder: str, item: Arg) -> list[Arg]:
         made_from(word.replace(placeholder, item), [word, item]) if placeholder in word else word
         for word in argv
     ]
+
+
+PROGRAMS = {
+    "xargs|gxargs|parallel": Program(
+        VALUED, SWITCHES, runs=_launches, in_order=True, idle="--dry-run"
+    )
+}

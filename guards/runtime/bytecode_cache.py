@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import fcntl
 import marshal
 import os
 import sys
 import time
 import zlib
 
-from ..base import files
+from ..base import files, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
 PRECOMPUTED = (
     "guardpack.guards.config.catalog",
     "guardpack.guards.config.rulebook",
+    "guardpack.guards.programs.index",
     "guardpack.guards.shell.tables",
 )
 # Seldom or never imported by a hook. They still load, from the zip.
@@ -51,7 +51,7 @@ def _acquire(lock: int) -> bool:
     deadline = time.monotonic() + LOCK_WAIT_SECONDS
     while time.monotonic() < deadline:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.lock(lock, wait=False)
         except BlockingIOError:
             time.sleep(0.01)
         else:

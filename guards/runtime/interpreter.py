@@ -37,7 +37,7 @@ def forget(layer: Layer) -> None:
 def base_interpreter() -> str:
     """Return the real interpreter behind this one, which outlives any virtual environment."""
     versioned = "{}/bin/python{}.{}".format(sys.base_prefix, *sys.version_info)
-    return versioned if os.path.exists(versioned) else disk.real(sys.executable)
+    return versioned if disk.resolves(versioned) else disk.real(sys.executable)
 
 
 def _link(layer: Layer) -> str:

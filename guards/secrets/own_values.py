@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base import files
+from ..base import disk, files
 from ..base.paths import inside, upward
 from .paths import Secrets, is_dotenv_name
 from .tokens import SHORTEST_VALUE, occurrences, spans, starts_word
@@ -65,26 +65,19 @@ def _dotenv_files(workspace: Workspace) -> Iterator[str]:
     """Those from the current folder up to the root, and those where monorepos keep theirs."""
     root = workspace.root
     between = [folder for folder in upward(workspace.cwd) if inside(folder, root)]
-    listings = {folder: _names(folder) for folder in (root, *between)}
+    listings = {folder: disk.names(folder) for folder in (root, *between)}
     for folder, names in listings.items():
         yield from (f"{folder}/{n}" for n in names if _may_be_dotenv(n) and is_dotenv_name(n))
     # A subfolder may be huge, so it is asked for the usual names and never listed.
     groups = [f"{root}/{name}" for name in DATA["package_folders"] if name in listings[root]]
-    for group, names in ((root, listings[root]), *((group, _names(group)) for group in groups)):
+    for group, names in ((root, listings[root]), *((group, disk.names(group)) for group in groups)):
         for name in sorted(name for name in names if "." not in name)[:MOST_SUBFOLDERS]:
             paths = (f"{group}/{name}/{usual}" for usual in DATA["usual_dotenv_names"])
-            yield from (path for path in paths if os.access(path, os.R_OK))
+            yield from (path for path in paths if disk.is_readable(path))
 
 
 def _may_be_dotenv(name: str) -> bool:
     return name.startswith(".") or "env" in name
-
-
-def _names(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except (OSError, ValueError):
-        return []
 
 
 def _is_public(path: str, value: str, workspace: Workspace) -> bool:

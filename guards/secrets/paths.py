@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from ..base import disk, files
 from ..base.limits import NAMES_SEARCHED
 from ..base.paths import basename
@@ -84,7 +82,7 @@ class Secrets:
     def under(self, root: str, links: Callable[[str], bool] | None = None) -> list[str]:
         """The secrets in a folder's tree, less its dependencies, and the wanted links to any."""
         if root not in self._trees:
-            self._trees[root] = self._survey(root) if os.path.isdir(root) else ([root], [])
+            self._trees[root] = self._survey(root) if disk.is_folder(root) else ([root], [])
         candidates, all_links = self._trees[root]
         if links:
             candidates = [*candidates, *filter(links, all_links)]
@@ -112,7 +110,7 @@ class Secrets:
         return "store" if self._listed(self._extra, path) else kind_of(path)
 
     def _is_secret(self, path: str) -> bool:
-        if self._kind(path) is None or not os.path.lexists(path) or os.path.isdir(path):
+        if self._kind(path) is None or not disk.exists(path) or disk.is_folder(path):
             return False
         text = files.read_text(path, LOOK_BYTES)
         if text is None:  # a FIFO from a password manager, or a file that only sudo can read

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from ..base.lazy import find
 from ..base.paths import join
-from ..model.commands import EACH, OPAQUE, Arg, joined, made_from
 from ..model.options import Options
+from ..model.words import EACH, OPAQUE, Arg, joined, made_from
 from .expand import Expander
 from .state import merge
 
@@ -33,8 +31,8 @@ def assign(word: Word, expander: Expander) -> None:
         expander.state = expander.state.assign_array(name, earlier + expander.words(items))
         return
     whole = expander.text(word.parts, assignment=True)
-    value = whole.like(whole.partition("=")[2])
-    value.starts_unset = bool(value.unset) and word.raw.partition("=")[2].lstrip('"')[:1] == "$"
+    starts_unset = bool(whole.unset) and word.raw.partition("=")[2].lstrip('"')[:1] == "$"
+    value = whole.like(whole.partition("=")[2], starts_unset=starts_unset)
     state = expander.state
     if "[" in word.raw.partition("=")[0]:
         expander.state = state.assign_array(name, [*state.arrays.get(name, []), value])
@@ -52,17 +50,16 @@ def restore(names: list[str], before: State, states: list[State]) -> list[State]
     ]
 
 
-def after_failure(state: State) -> State:
-    return state.but(unlikely=True) if "errexit" in state.options else state
-
-
 def call_function(walker: Walker, command: Command, state: State, context: Context) -> Outcome:
     name = command.argv[0]
     command.wraps = True
     if context.calling.count(name) > 1:
+        walker.assured = ()
         return [state], [state]
     inner = returning(context).but(calling=(*context.calling, name), depth=context.depth + 1)
     outcome = walker.run(state.functions[name], [state.assign_array("@", command.args)], inner)
+    if inner.leaving["return"]:
+        walker.assured = ()
     return returned(outcome, state, inner)
 
 
@@ -95,14 +92,20 @@ def _cd(walker: Walker, command: Command, state: State, context: Context) -> Out
     else:
         folder = f"{state.cwd}/{target}"
     moved = state.but(cwd=folder, pushed=pushed).assign({"OLDPWD": Arg(state.cwd)})
-    is_made = folder in walker.folders or folder in state.found_folders
-    is_there = not context.host and (is_made or os.path.isdir(folder))
+    files = walker.timeline.before(command)
+    is_there = not context.host and (folder in state.found_folders or files.is_folder(folder))
     return [moved], [state.but(unlikely=True) if is_there else state]
 
 
-def _mkdir(walker: Walker, command: Command, state: State, _: Context) -> Outcome:
-    walker.folders.update(map(command.path, command.args))
-    return [state], [state]
+def _run_plainly(walker: Walker, command: Command, state: State, context: Context) -> Outcome:
+    """`command` and `builtin` run a command in this same shell, past any function of its name."""
+    options = Options(command.args, in_order=True)
+    if not options.operands or options.has("-v -V"):
+        return [state], [state]
+    command.wraps = True
+    outcome = walker.run_argv(options.operands, state, context, command.vanished)
+    succeeded, failed = ([each.but(functions=state.functions) for each in side] for side in outcome)
+    return succeeded, failed
 
 
 def _declare(walker: Walker, command: Command, state: State, _: Context) -> Outcome:
@@ -110,9 +113,9 @@ def _declare(walker: Walker, command: Command, state: State, _: Context) -> Outc
     for arg in command.args:
         name, equals, value = arg.partition("=")
         if arg.startswith(OPAQUE):
-            from .scripts import load_secrets_behind
+            from .dotenv import loaded_behind
 
-            state = load_secrets_behind(walker, arg, state)
+            state = state.assign(loaded_behind(walker, arg))
         elif equals:
             state = state.assign({name: arg.like(value)})
     return [state], [state]
@@ -150,14 +153,14 @@ def _shift(_: Walker, command: Command, state: State, __: Context) -> Outcome:
     return [state], [state]
 
 
-def _input_lines(walker: Walker, command: Command) -> tuple[Arg, list[Arg]]:
-    text = walker.outputs.input_of(command)
+def _input_lines(command: Command) -> tuple[Arg, list[Arg]]:
+    text = command.input()
     return text, [text.like(line) for line in text.replace("\0", "\n").split("\n") if line]
 
 
 def _mapfile(walker: Walker, command: Command, state: State, __: Context) -> Outcome:
     names = Options(command.args, "-d -n -u").operands
-    _, lines = _input_lines(walker, command)
+    _, lines = _input_lines(command)
     state = state.assign_array(names[0] if names else "MAPFILE", lines)
     return [state], [state]
 
@@ -167,7 +170,7 @@ def _read(walker: Walker, command: Command, state: State, _: Context) -> Outcome
     from ..model.selection import summarise
 
     options = Options(command.args, "-d -n -u -a -N -p -t -i")
-    text, lines = _input_lines(walker, command)
+    text, lines = _input_lines(command)
     names = options.operands or [Arg("REPLY")]
     separator = state.variables.get("IFS", " ")[:1].strip(" ") or None
     turns = []
@@ -205,14 +208,14 @@ def _sets_unseen(_: Walker, command: Command, state: State, __: Context) -> Outc
     if command.name == "getopts":
         names.append("OPTARG")
     elif command.name in ("let", "(("):
-        names = [name for name in state.variables if any(name in w.raw for w in command.typed)]
+        names = [name for name in state.variables if any(name in word for word in command.typed)]
     state = state.assign({name: made_from(OPAQUE, command.args) for name in names})
     return [state], [state]
 
 
 def _in_module(module: str, function: str) -> Builtin:
     def run(walker: Walker, command: Command, state: State, context: Context) -> Outcome:
-        builtin: Builtin = find(f"{__package__}.{module}", function)
+        builtin: Builtin = find(__name__.replace("builtins", module), function)
         return builtin(walker, command, state, context)
 
     return run
@@ -223,12 +226,12 @@ BUILTINS: dict[str, Builtin] = {
     **dict.fromkeys(("export", "local", "declare", "typeset", "readonly"), _declare),
     **dict.fromkeys(("mapfile", "readarray"), _mapfile),
     **dict.fromkeys(("exit", "return", "break", "continue"), _leave),
-    **dict.fromkeys(("test", "[", "[[", "ls"), _in_module("conditions", "test")),
+    **dict.fromkeys(("test", "[", "[["), _in_module("conditions", "test")),
     **dict.fromkeys(("let", "((", "getopts", "printf"), _sets_unseen),
     **dict.fromkeys(("source", "."), _in_module("scripts", "source")),
     "eval": _in_module("scripts", "evaluate"),
     "trap": _in_module("scripts", "trap"),
-    "mkdir": _mkdir,
+    **dict.fromkeys(("command", "builtin"), _run_plainly),
     "read": _read,
     "set": _set,
     "shift": _shift,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.commands import Branch, Input, Output, unknown
+from ..model.commands import Branch, Input, Output
+from ..model.words import OPAQUE, unknown
 from . import nodes
 from .expand import Expander
 from .state import blur, merge
@@ -16,15 +17,13 @@ MOST_CERTAIN_TURNS = 30
 
 
 def run_compound(walker: Walker, node: nodes.Node, state: State, context: Context) -> Outcome:
-    after = [state]
     if isinstance(node, nodes.Pipeline):
         _pipeline(walker, node, state, context.but(leaving={}))
-    elif isinstance(node, nodes.Group) and node.subshell:
-        walker.run(node.body, [state], context.but(leaving={}))
-    elif isinstance(node, nodes.Group):
-        succeeded, failed = walker.run(node.body, [state], context)
-        return (failed, succeeded) if node.negated else (succeeded, failed)
-    elif isinstance(node, nodes.Function):
+        return [state], [state]
+    if isinstance(node, nodes.Group):
+        return _group(walker, node, state, context)
+    after = [state]
+    if isinstance(node, nodes.Function):
         after = [state.but(functions={**state.functions, node.name: node.body})]
     elif isinstance(node, nodes.If):
         after = _if(walker, node, state, context)
@@ -34,11 +33,25 @@ def run_compound(walker: Walker, node: nodes.Node, state: State, context: Contex
         after = _for(walker, node, state, context)
     elif isinstance(node, nodes.While):
         after = _while(walker, node, state, context)
+    walker.assured = ()
     return after, after
 
 
-def _maybe(walker: Walker, body: nodes.Node, states: list[State], context: Context) -> list[State]:
-    succeeded, failed = walker.run(body, states, context.but(branch=Branch(context.branch)))
+def _group(walker: Walker, node: nodes.Group, state: State, context: Context) -> Outcome:
+    exits: list[State] = []
+    inner = context.but(leaving={"exit": exits}) if node.subshell else context
+    succeeded, failed = walker.run(node.body, [state], inner)
+    if node.negated or exits or node.in_background:
+        walker.assured = ()
+    if node.subshell:
+        return [state], [state]
+    return (failed, succeeded) if node.negated else (succeeded, failed)
+
+
+def _on(
+    branch: Branch, walker: Walker, body: nodes.Node, states: list[State], context: Context
+) -> list[State]:
+    succeeded, failed = walker.run(body, states, context.but(branch=branch))
     return merge(succeeded + failed)
 
 
@@ -51,14 +64,16 @@ def _pipeline(walker: Walker, node: nodes.Pipeline, state: State, context: Conte
 
 
 def _if(walker: Walker, node: nodes.If, state: State, context: Context) -> list[State]:
-    first = len(walker.commands)
     succeeded, failed = walker.run(node.condition, [state], context)
-    condition = node.condition.links if isinstance(node.condition, nodes.Chain) else []
-    is_plain = len(condition) == 1 and isinstance(condition[0][1], nodes.Simple)
-    then = context.but(branch=Branch(context.branch, walker.commands[first:] if is_plain else ()))
-    after = _maybe(walker, node.then, merge(succeeded), then)
+    fork = object()
+    then, otherwise = (
+        Branch(context.branch, walker.assured, fork=fork),
+        Branch(context.branch, fork=fork),
+    )
+    then.always_runs, otherwise.always_runs = not failed, not succeeded
+    after = _on(then, walker, node.then, merge(succeeded), context)
     if node.otherwise:
-        failed = _maybe(walker, node.otherwise, merge(failed), context)
+        failed = _on(otherwise, walker, node.otherwise, merge(failed), context)
     return merge(after + failed)
 
 
@@ -75,7 +90,7 @@ def _case(walker: Walker, node: nodes.Case, state: State, context: Context) -> l
         is_typed = all(kind == "text" for word in words for kind, _, _ in word.parts)
         certain = "*" in patterns or (is_typed and is_certain(subject))
         if falling or not certain or matches_any(patterns, subject):
-            after += _maybe(walker, body, [state], context)
+            after += _on(Branch(context.branch), walker, body, [state], context)
             if certain and not falling and ending == ";;":
                 return merge(after)
             falling = ending == ";&"
@@ -83,12 +98,21 @@ def _case(walker: Walker, node: nodes.Case, state: State, context: Context) -> l
 
 
 def _turn(
-    walker: Walker, body: nodes.Node, states: list[State], context: Context, broken: list[State]
+    walker: Walker,
+    body: nodes.Node,
+    states: list[State],
+    context: Context,
+    broken: list[State],
+    *,
+    is_sure: bool = False,
 ) -> list[State]:
-    """The states at the end of one turn of a loop. Those that `break` are added to `broken`."""
+    """Return the states at the end of one turn of a loop, and add to `broken` those that break."""
     continued: list[State] = []
     inner = context.but(leaving={**context.leaving, "break": broken, "continue": continued})
-    return merge(_maybe(walker, body, states, inner) + continued)
+    branch = Branch(context.branch)
+    after = _on(branch, walker, body, states, inner)
+    branch.always_runs = is_sure and not broken and not continued
+    return merge(after + continued)
 
 
 def _for(walker: Walker, node: nodes.For, state: State, context: Context) -> list[State]:
@@ -100,7 +124,14 @@ def _for(walker: Walker, node: nodes.For, state: State, context: Context) -> lis
     broken: list[State] = []
     for value in summarise(values, state.cwd) or [unknown(expander.vanished or node.name)]:
         entering = [each.assign({node.name: value}) for each in states]
-        states = _turn(walker, node.body, entering, context, broken)
+        states = _turn(
+            walker,
+            node.body,
+            entering,
+            context,
+            broken,
+            is_sure=bool(value) and OPAQUE not in value,
+        )
     return merge(states + broken[-1:]) or [state]
 
 

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import os
-
-from ..model.commands import OPAQUE, Arg
+from ..model.words import OPAQUE, Arg
+from ..workspace.present import FILE, FOLDER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from ..model.commands import Command
+    from ..workspace.present import Present
     from .state import Context, Outcome, State
     from .walk import Walker
 
-FILE_TESTS: dict[str, Callable[[str], bool]] = {
-    "-e": os.path.exists,
-    "-f": os.path.isfile,
-    "-d": os.path.isdir,
-    "-s": lambda path: os.path.isfile(path) and os.path.getsize(path) > 0,
-}
+FILE_TESTS = {"-e": {FILE, FOLDER}, "-f": {FILE}, "-d": {FOLDER}, "-s": {FILE}}
 COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "-eq": int.__eq__,
     "-ne": int.__ne__,
@@ -28,7 +23,6 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "-gt": int.__gt__,
     "-ge": int.__ge__,
 }
-REMOVERS = ("rm", "rmdir", "mv", "-delete", "clean", "stash")
 
 
 def is_certain(word: Arg) -> bool:
@@ -50,8 +44,7 @@ def test(walker: Walker, command: Command, state: State, context: Context) -> Ou
             if_true = state.assign({word.unset: Arg(OPAQUE)})
     elif len(args) == 2 and args[0] in FILE_TESTS and args[1] and not context.host:
         path = command.path(args[1])
-        # What is absent now, an earlier command may make. What is here stays, unless one removes.
-        if FILE_TESTS[args[0]](path) and not _may_have_removed(walker, path):
+        if _surely_holds(args[0], path, walker.timeline.before(command)):
             holds = True
         elif args[0] == "-d":
             if_true = state.but(found_folders=(*state.found_folders, path))
@@ -61,11 +54,8 @@ def test(walker: Walker, command: Command, state: State, context: Context) -> Ou
 
 
 def _question(command: Command) -> tuple[list[Arg], bool]:
-    """A test's words, and whether it is negated. `ls PATH` is `-e`, and `-z` is a negated `-n`."""
+    """Return a test's words, and whether it is negated. `-z` is a negated `-n`."""
     args = command.args[:-1] if command.name == "[" else command.args
-    if command.name == "ls":
-        names_one = len(args) == 1 and not args[0].startswith("-")
-        return ([Arg("-e"), *args] if names_one else []), False
     negated = args[:1] == ["!"]
     if negated:
         args = args[1:]
@@ -82,6 +72,6 @@ def _compare(left: str, operator: str, right: str) -> bool | None:
     return None
 
 
-def _may_have_removed(walker: Walker, path: str) -> bool:
-    removes = any(word in REMOVERS for each in walker.commands for word in (each.name, *each.args))
-    return removes or path in walker.written
+def _surely_holds(test: str, path: str, files: Present) -> bool:
+    """What is absent, an unseen program may make. What is there stays, unless a step removes it."""
+    return files.kinds(path) <= FILE_TESTS[test] and (test != "-s" or bool(files.text(path, 1)))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from ..base.limits import EXPANDED_CHARACTERS, WORDS, LimitExceeded
-from ..model.commands import EACH, OPAQUE, Arg, joined, look_up, made_from
+from ..model.commands import absolute
+from ..model.words import EACH, OPAQUE, Arg, joined, made_from
 from .nodes import is_bare_text
 
 TYPE_CHECKING = False
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from ..workspace.present import Present
     from .nodes import Node, Part, Word
     from .state import Context, State
     from .walk import Walker
@@ -91,7 +93,17 @@ class Expander:
                 return Arg(self.state.cwd)
             if name == "HOME":
                 return Arg(OPAQUE if self.context.host else self.walker.workspace.home)
-        return look_up(name, self.state.variables, self.context.host)
+            return None if self.context.host else self.walker.inherited(name)
+        return self.state.variables[name]
+
+    @property
+    def files(self) -> Present:
+        return self.walker.timeline.now(self.context.branch)
+
+    def absolute(self, word: Arg) -> Arg:
+        return word.like(
+            absolute(word, self.state.cwd, None if self.context.host else self.files.real)
+        )
 
     def tildes(self, parts: list[Part], *, after_equals: bool = False) -> list[Part]:
         if not parts or not is_bare_text(parts[0]) or "~" not in parts[0][1]:
@@ -140,19 +152,19 @@ class Expander:
         if literal(glob) is not None:
             return [word]
         options = self.state.options
-        found = self.walker.globber.expand(glob, self.state.cwd, hidden="dotglob" in options)
-        word.globbed = True
-        for match in found:
-            vars(match).update(vars(word), selection=match.selection)
-        return found or ([] if "nullglob" in options else [word])
+        found = self.walker.globber.expand(
+            glob, self.state.cwd, self.files, hidden="dotglob" in options
+        )
+        word = word.like(word, globbed=True)
+        matches = [word.like(match, selection=match.selection) for match in found]
+        return matches or ([] if "nullglob" in options else [word])
 
     @staticmethod
     def _word(texts: list[Arg]) -> Arg:
         if len(texts) == 1:
             return texts[0].like(texts[0])
         word = joined(texts, "")
-        word.starts_unset = bool(texts) and texts[0].starts_unset
-        return word
+        return word.like(word, starts_unset=bool(texts) and texts[0].starts_unset)
 
 
 def _pattern(pieces: list[tuple[Arg, int]]) -> str:

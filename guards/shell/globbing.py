@@ -1,28 +1,31 @@
-"""Pathname expansion against the real disk."""
+"""Pathname expansion, against the files as they will be by then."""
 
 from __future__ import annotations
 
-import os
-
-from ..base import disk, wildcards
+from ..base import wildcards
 from ..base.limits import WORDS, LimitExceeded
 from ..base.paths import join
-from ..model.commands import Arg
 from ..model.selection import Selection
+from ..model.words import Arg
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..workspace.present import Present
 
 
 class Globber:
-    """One budget of folder entries for a whole command."""
+    """One budget of folder entries for a whole call."""
 
     def __init__(self) -> None:
-        self._listings: dict[str, list[str]] = {}
+        self._listings: dict[tuple[Present, str], list[str]] = {}
         self._looked_at = 0
 
-    def expand(self, glob: str, cwd: str, *, hidden: bool = False) -> list[Arg]:
-        """The matching paths, as the shell would write them. Empty when there are none."""
+    def expand(self, glob: str, cwd: str, files: Present, *, hidden: bool = False) -> list[Arg]:
+        """Return the matching paths, as the shell would write them."""
         steps = glob.split("/")
         if "**" in steps:
             return [_recursive(steps, cwd, hidden)]
+        start = "" if glob.startswith("/") else cwd + "/"
         found = [""]
         for index, step in enumerate(steps):
             slash = "/" if index < len(steps) - 1 else ""
@@ -33,25 +36,22 @@ class Globber:
                 found = [
                     f"{prefix}{entry}{slash}"
                     for prefix in found
-                    for entry in self._names(os.path.join(cwd, prefix))
+                    for entry in self._names(start + prefix, files)
                     if _matches(step, entry, hidden)
                 ]
             else:
                 found = [f"{prefix}{name}{slash}" for prefix in found]
         if name is not None:
-            found = [path for path in found if os.path.lexists(os.path.join(cwd, path))]
-        words = [Arg(path) for path in sorted(found)]
-        for word in words:
-            word.globbed = True
-        return words
+            found = [path for path in found if files.exists(start + path)]
+        return [Arg(path, globbed=True) for path in sorted(found)]
 
-    def _names(self, folder: str) -> list[str]:
-        if folder not in self._listings:
-            self._listings[folder] = [entry.name for entry in disk.entries(folder)]
-        self._looked_at += len(self._listings[folder]) + 1
+    def _names(self, folder: str, files: Present) -> list[str]:
+        if (files, folder) not in self._listings:
+            self._listings[files, folder] = files.entries(folder)
+        self._looked_at += len(self._listings[files, folder]) + 1
         if self._looked_at > 2 * WORDS:
             raise LimitExceeded(2 * WORDS, "file names tried by wildcards")
-        return self._listings[folder]
+        return self._listings[files, folder]
 
 
 def _is_wild(step: str) -> bool:

@@ -84,7 +84,15 @@ class Chain(Node):
 class Group(Node):
     """`{ … }`, `( … )`, `! …`, or a job in the background."""
 
-    def __init__(self, body: Node, *, subshell: bool = False, negated: bool = False) -> None:
+    def __init__(
+        self,
+        body: Node,
+        *,
+        subshell: bool = False,
+        negated: bool = False,
+        in_background: bool = False,
+    ) -> None:
+        self.in_background = in_background
         self.body, self.subshell, self.negated = body, subshell, negated
 
 

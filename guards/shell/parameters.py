@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model.commands import OPAQUE, Arg, joined, made_from, unknown
+from ..model.words import OPAQUE, Arg, joined, made_from, unknown
 from .expand import EXPANDED, QUOTED, TYPED
 from .words import VALUE_OPERATORS
 

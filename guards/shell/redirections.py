@@ -1,32 +1,33 @@
-"""Where a command's input comes from and its output goes, after its redirections."""
+"""Where a command's input comes from and its output goes, and what that does to files."""
 
 from __future__ import annotations
 
-from ..model.commands import Command, Input, Output, unknown
+from ..model.commands import Input, Output, upstream
+from ..model.effects import Edit, Overwrite
+from ..model.words import OPAQUE, Arg, unknown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
-    from ..model.commands import Arg
+    from ..model.commands import Command
+    from ..model.effects import Effect
     from .expand import Expander
     from .nodes import Redirect
+    from .reader import Reader
     from .state import Context
 
+LONGEST_PATH = 4096
 SCREENS = ("/dev/stderr", "/dev/tty", "/dev/fd/2")
 
 
 def redirect(
-    redirects: Sequence[Redirect],
-    expander: Expander,
-    context: Context,
-    written: list[tuple[str, Arg]],
-) -> Context:
-    """The new context. Each file that is opened for writing is added to `written`."""
+    redirects: Sequence[Redirect], expander: Expander, context: Context
+) -> tuple[Context, list[tuple[str, Arg]]]:
+    """Return the new context, and the operator and path of each file opened for writing."""
     stdin = context.stdin
     outputs = {1: context.stdout, 2: Output("terminal")}
-    here = Command([], expander.state.cwd, context.stdout, context.branch)
-    here.host = context.host
+    written: list[tuple[str, Arg]] = []
     for each in redirects:
         operator = each.operator
         if operator.startswith("<<"):
@@ -39,25 +40,49 @@ def redirect(
                 copied = outputs.get(int(target[:9]), outputs[2]) if target != "-" else None
                 outputs[each.descriptor or 1] = copied or Output("null")
         elif operator[0] == "<":
-            stdin = Input(path=target.like(here.path(target)))
+            stdin = Input(path=expander.absolute(target))
         else:
-            path = target.like(here.path(target))
-            output = _open(path, operator, outputs[1], expander) if target else Output("null")
+            output = _open(expander.absolute(target), outputs[1]) if target else Output("null")
             if output.kind == "file" and output is not outputs[1]:
                 written.append((operator, target))
             both = operator in ("&>", "&>>", ">&")
             outputs.update(dict.fromkeys((1, 2) if both else (each.descriptor or 1,), output))
-    return context.but(stdin=stdin, stdout=outputs[1])
+    return context.but(stdin=stdin, stdout=outputs[1]), written
 
 
-def _open(path: Arg, operator: str, stdout: Output, expander: Expander) -> Output:
+def _open(path: Arg, stdout: Output) -> Output:
     if path in ("/dev/stdout", "/dev/fd/1"):
         return stdout
     if path == "/dev/null" or path in SCREENS:
         return Output("null" if path == "/dev/null" else "terminal")
-    output = Output("file", path)
-    if not expander.context.host:
-        written = expander.walker.written
-        output.after = written.get(path) if operator.endswith(">>") else None
-        written[path] = output
-    return output
+    return Output("file", path)
+
+
+def effects(command: Command, reader: Reader) -> Iterator[Effect]:
+    writers = command.stdout.writers
+    for operator, word in command.redirections:
+        path = command.path(word)
+        is_stdout = command.stdout.path == path
+        text = reader.output_of(writers) if is_stdout else Arg(OPAQUE)
+        if operator.endswith(">>"):
+            yield Edit(command, word, text, appends=True)
+        elif is_stdout and _is_made_from(writers, path, reader):
+            yield Edit(command, word, text.like(OPAQUE))
+        else:
+            yield Overwrite(command, word, text)
+
+
+def _is_made_from(writers: Sequence[Command], path: str, reader: Reader) -> bool:
+    """Whether they print what an earlier step, now finished, has read from this file."""
+    for command in upstream(writers):
+        files = reader.timeline.before(command)
+        for word in command.args:
+            sources = list(word.sources)
+            if files.is_changed and len(word) < LONGEST_PATH and command.path(word) != path:
+                writes = (
+                    write for each in files.contents(command.path(word)) for write in each.writes
+                )
+                sources += (writer for write in writes for writer in write.writers)
+            if any(each.names(path) for each in upstream(sources)):
+                return True
+    return False

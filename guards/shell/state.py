@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..model.commands import OPAQUE, Arg, Branch, Output, made_from
+from ..model.commands import Branch, Output
+from ..model.words import OPAQUE, Arg, made_from
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

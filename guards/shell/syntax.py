@@ -170,7 +170,7 @@ def _links(found: list[Any]) -> list[tuple[str, Node]]:
     links: list[tuple[str, Node]] = found[0]
     if found[1] == "&":
         first = next(i for i in reversed(range(len(links))) if links[i][0] == ";")
-        links[first:] = [(";", Group(Chain(links[first:]), subshell=True))]
+        links[first:] = [(";", Group(Chain(links[first:]), subshell=True, in_background=True))]
     if len(found) == 4:
         links.append((found[1] if found[1] in ("&&", "||") else ";", found[3][0][1]))
         links += found[3][1:]

@@ -1,61 +1,57 @@
-"""Follows a script's control flow, and lists each simple command on every path through it."""
+"""Follows a bash script's control flow, and lists each simple command on every path through it.
+
+Each command's effects go into the timeline as it is reached, so later commands see them.
+"""
 
 from __future__ import annotations
 
-from ..base.lazy import lazy
 from ..base.limits import COMMANDS, NESTING, LimitExceeded, Unchecked
-from ..model.commands import OPAQUE, Arg, Branch, Command, Input, Output
-from ..programs import wrappers
+from ..model.commands import Branch, Command, Input, Launch, Output
+from ..model.effects import Print, Read
+from ..model.words import OPAQUE, Arg
 from . import builtins, nodes
+from .chains import Chain
 from .expand import Expander
+from .reader import Reader
 from .state import Context, State, merge
 from .syntax import ParseError, Parser
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
-    from ..programs.outputs import Outputs
-    from ..workspace import Workspace
-    from .globbing import Globber
+    from ..workspace.timeline import Timeline
+    from . import Programs
     from .state import Outcome
 
 DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
 
 
-class Walker:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
-        self.commands: list[Command] = []
-        self.written: dict[str, Output] = {}  # the files that the script has written so far
-        self.folders: set[str] = set()  # and the folders that it has made
+class Walker(Reader):
+    def __init__(self, timeline: Timeline, programs: Programs) -> None:
+        super().__init__(timeline, programs)
         self.traps: list[tuple[Arg, State, Context]] = []
         self.words = self.characters = 0  # from expansion
+        # The commands that have succeeded if the part of the script that was just read has.
+        self.assured: Sequence[Command] = ()
         self._parser = Parser()
         self._visited = 0
 
-    @lazy
-    def globber(self) -> Globber:
-        from .globbing import Globber
-
-        return Globber()
-
-    @lazy
-    def outputs(self) -> Outputs:
-        from ..programs.outputs import Outputs
-
-        return Outputs(self)
+    def read(self, script: str, cwd: str) -> None:
+        self.walk(Arg(script), State(cwd), Context())
 
     def walk(self, text: Arg, state: State, context: Context) -> None:
         """List the commands of a whole shell, from its start to its exit."""
         outer, self.traps = self.traps, []
         exits: list[State] = []
         succeeded, failed = self.script(text, state, context.but(leaving={"exit": exits}))
+        assured = () if exits else self.assured
         for handler, when_set, trap_context in list(self.traps):
             for end in merge(succeeded + failed + exits):
                 variables = {**when_set.variables, **end.variables}
                 self.script(handler, end.but(variables=variables), trap_context)
-        self.traps = outer
+        self.traps, self.assured = outer, assured
 
     def script(self, text: Arg, state: State, context: Context) -> Outcome:
         try:
@@ -73,50 +69,67 @@ class Walker:
         pipe = Output("pipe")
         self.run(tree, [state], context.but(stdout=pipe, leaving={}, depth=context.depth + 1))
         if kind == "command":
-            printed = self.outputs.of(pipe.writers)
+            printed = self.output_of(pipe.writers)
             return printed.like(printed.replace("\0", "").rstrip("\n"))
-        path = Arg(f"/dev/fd/{100 + len(self.commands)}")
-        path.sources = tuple(pipe.writers)
-        self.written[path] = pipe
-        return path
+        return Arg(f"/dev/fd/{100 + len(self.commands)}", sources=tuple(pipe.writers))
 
     def run(self, node: nodes.Node, states: list[State], context: Context) -> Outcome:
         if context.depth > NESTING:
             raise LimitExceeded(NESTING, "levels of nesting")
+        self.assured = ()
         if isinstance(node, nodes.Chain):
             return self._chain(node, states, context)
+        if len(states) == 1:
+            return self._run_once(node, states[0], context)
+        return self._run_in_each(node, states, context)
+
+    def _run_in_each(self, node: nodes.Node, states: list[State], context: Context) -> Outcome:
+        """The shell is in just one of these states, so their commands are alternatives."""
         succeeded: list[State] = []
         failed: list[State] = []
+        assured: list[Command] = []
+        listed: dict[Branch, object] = {}
+        fork = object()
         for state in states:
-            self._visited += 1
-            if self._visited > COMMANDS:
-                raise LimitExceeded(COMMANDS, "commands in one call")
-            if isinstance(node, nodes.Simple):
-                outcome = self._simple(node, state, context)
-            else:
-                outcome = self._compound(node, state, context)
+            branch = Branch(context.branch, fork=fork, is_fallback=context.branch.is_fallback)
+            first = len(self.commands)
+            outcome = self._run_once(node, state, context.but(branch=branch))
+            listed[branch] = [(c.cwd, c.argv, c.redirections) for c in self.commands[first:]]
             succeeded += outcome[0]
             failed += outcome[1]
+            assured += self.assured
+        branches = list(listed)
+        if all(commands == listed[branches[0]] for commands in listed.values()):
+            for branch in branches:
+                branch.always_runs, branch.is_repeat = True, branch is not branches[0]
+        self.assured = assured
         return succeeded, failed
 
-    def _compound(self, node: nodes.Node, state: State, context: Context) -> Outcome:
+    def _run_once(self, node: nodes.Node, state: State, context: Context) -> Outcome:
+        self._visited += 1
+        if self._visited > COMMANDS:
+            raise LimitExceeded(COMMANDS, "commands in one call")
+        if isinstance(node, nodes.Simple):
+            return self._simple(node, state, context)
         from .compound import run_compound
 
         inner = context.but(depth=context.depth + 1)
-        if node.redirects:
-            opener, inner = self._opened([], node, Expander(self, state, context), inner)
-            opener.wraps = True
-        return run_compound(self, node, state, inner)
+        if not node.redirects:
+            return run_compound(self, node, state, inner)
+        opener, inner = self._opened([], node, Expander(self, state, context), inner)
+        opener.wraps = True
+        outcome = run_compound(self, node, state, inner)
+        self._close(opener)
+        return outcome
 
-    def _chain(self, chain: nodes.Chain, states: list[State], context: Context) -> Outcome:
-        progress = _ChainProgress(states, context.branch)
-        for operator, node in chain.links:
-            entering, branch = progress.enter(operator)
-            first = len(self.commands)
-            outcome = self.run(node, entering, context.but(branch=branch))
-            ran = self.commands[first:] if isinstance(node, nodes.Simple) else []
-            progress.leave(operator, entering, ran, outcome)
-        return progress.succeeded, progress.failed
+    def _chain(self, node: nodes.Chain, states: list[State], context: Context) -> Outcome:
+        chain = Chain(states, context.branch)
+        for operator, link in node.links:
+            entering, branch = chain.enter(operator)
+            outcome = self.run(link, entering, context.but(branch=branch))
+            chain.leave(operator, entering, self.assured, outcome, isinstance(link, nodes.Simple))
+        self.assured = chain.assured
+        return chain.succeeded, chain.failed
 
     def _simple(self, node: nodes.Simple, state: State, context: Context) -> Outcome:
         expander = Expander(self, state, context)
@@ -131,104 +144,101 @@ class Walker:
             builtins.assign(word, expander)
         state = expander.state
         expander.state = before  # a prefix is not seen by the command's own redirections
+        self.assured = ()
         if not argv and not node.redirects:
             return [state], [state]
-        command, context = self._opened(argv, node, expander, context)
-        command.typed = node.words
-        command.vanished, command.declares = expander.vanished, bool(declared)
-        if not argv:
-            return [state], [state]
-        succeeded, failed = self.execute(command, state, context)
-        if not node.assignments or declares:
+        typed = [word.raw for word in node.words]
+        fields = {"typed": typed, "declares": bool(declared), "variables": state.variables}
+        command, context = self._opened(argv, node, expander, context, **fields)
+        if not argv and command.stdout.kind == "pipe":
+            self.timeline.apply(Read(command))  # $(<file)
+        succeeded, failed = self.execute(command, state, context) if argv else ([state], [state])
+        self._close(command)
+        if not argv or not node.assignments or declares:
             return succeeded, failed
         names = [assigned[0] for word in node.assignments if (assigned := word.assignment())]
         return builtins.restore(names, before, succeeded), builtins.restore(names, before, failed)
 
     def _opened(
-        self, argv: list[Arg], node: nodes.Node, expander: Expander, context: Context
+        self, argv: list[Arg], node: nodes.Node, expander: Expander, context: Context, **fields: Any
     ) -> tuple[Command, Context]:
-        """The command, listed, and its context once its redirections are in place."""
-        written: list[tuple[str, Arg]] = []
+        """List the command, and return it and its context with its redirections in place."""
         if node.redirects:
             from .redirections import redirect
 
-            context = redirect(node.redirects, expander, context, written)
-        command = self.add(argv, expander.state, context)
-        command.redirections = written
+            context, fields["redirections"] = redirect(node.redirects, expander, context)
+        command = self.add(argv, expander.state, context, vanished=expander.vanished, **fields)
         return command, context
 
-    def add(self, argv: list[Arg], state: State, context: Context) -> Command:
-        command = Command(argv, state.cwd, context.stdout, context.branch)
-        command.stdin, command.variables = context.stdin, state.variables
-        command.host, command.mounts, command.script = context.host, context.mounts, context.script
-        command.depth, command.is_traced = context.depth, "xtrace" in state.options
+    def _close(self, command: Command) -> None:
+        """What a redirection writes is known only when all the commands behind it are."""
+        if command.redirections:
+            from .redirections import effects
+
+            for effect in effects(command, self):
+                self.timeline.apply(effect, began=command.steps_before)
+
+    def add(self, argv: list[Arg], state: State, context: Context, **fields: Any) -> Command:
+        fields.setdefault("variables", state.variables)
+        command = Command(
+            argv,
+            state.cwd,
+            self,
+            stdin=context.stdin,
+            stdout=context.stdout,
+            conditions=context.branch,
+            steps_before=len(self.timeline.effects),
+            host=context.host,
+            mounts=context.mounts,
+            script=context.script,
+            **fields,
+        )
         self.commands.append(command)
         context.stdout.writers.append(command)
         return command
 
     def execute(self, command: Command, state: State, context: Context) -> Outcome:
-        """Follow a listed command into the function, builtin or other commands that it runs."""
+        """Apply a listed command's effects, and follow it into whatever it runs."""
         name = command.argv[0]
-        command.variables = state.variables
+        if "xtrace" in state.options:
+            self.timeline.apply(Print(command, command.args, "terminal"))
         if name in state.functions:
-            return builtins.call_function(self, command, state, context)
-        if name in builtins.BUILTINS:
-            return builtins.BUILTINS[name](self, command, state, context)
-        return wrappers.follow(self, command, state, context) or ([state], [state])
+            outcome = builtins.call_function(self, command, state, context)
+        else:
+            outcome = self._run_program(command, state, context)
+            if name in builtins.BUILTINS:
+                outcome = builtins.BUILTINS[name](self, command, state, context)
+        self.assured = [command, *self.assured] if command.wraps else [command]
+        return outcome
 
-    def run_argv(self, argv: list[Arg], state: State, context: Context) -> Outcome:
+    def _run_program(self, command: Command, state: State, context: Context) -> Outcome:
+        for hit in self.programs.rule_hits(command, self.workspace.policy):
+            self.timeline.apply(hit)
+        readings = self.readings(command)
+        is_doubtful = len(readings) > 1
+        assured: list[Command] = []
+        for reading in readings:
+            branch = Branch(context.branch, fork=command) if is_doubtful else context.branch
+            for step in reading.steps():
+                if isinstance(step, Launch):
+                    from .launching import launch
+
+                    launch(self, step, command, state, context.but(branch=branch))
+                    assured += self.assured
+                else:
+                    self.timeline.apply(step, is_doubtful=is_doubtful)
+        self.assured = () if is_doubtful else assured
+        if len(readings) != 1:
+            return [state], [state]
+        if readings[0].is_predictable:
+            self.timeline.predictable.add(command)
+        return [state], [] if readings[0].is_sure_to_succeed() else [state]
+
+    def run_argv(self, argv: list[Arg], state: State, context: Context, vanished: str) -> Outcome:
+        """Run the words that a wrapper was given, which name a program and never a function."""
         if context.depth > NESTING:
             raise LimitExceeded(NESTING, "levels of nesting")
         if len(self.commands) > COMMANDS:
             raise LimitExceeded(COMMANDS, "commands in one call")
-        context = context.but(depth=context.depth + 1)
-        return self.execute(self.add(argv, state, context), state, context)
-
-
-class _ChainProgress:
-    """Where commands joined by `;`, `&&` and `||` stand, between one link and the next."""
-
-    def __init__(self, states: list[State], branch: Branch) -> None:
-        self.succeeded = states
-        self.failed: list[State] = []
-        self._trunk = branch  # the conditions of the next statement
-        self._branch = branch  # and those of the next `&&`
-        self._latest: Sequence[Command] = ()  # have succeeded if the chain so far has
-        self._dead: list[State] = []  # what follows a bare `exit` cannot run, but was meant to
-
-    def enter(self, operator: str) -> tuple[list[State], Branch]:
-        """The states in which the link after this operator runs, and its conditions."""
-        if operator == "&&":
-            entering, self.succeeded = merge(self.succeeded), []
-            self._branch = Branch(self._branch, self._latest)
-            return entering, self._branch
-        if operator == "||":
-            entering, self.failed = merge(self.failed), []
-            self._branch = self._trunk
-            return entering, Branch(self._trunk, is_fallback=True)
-        failed = [builtins.after_failure(state) for state in self.failed]
-        if self._latest and self._branch is self._trunk and _all_unlikely(failed):
-            self._trunk = Branch(self._trunk, self._latest)
-        entering = merge(self.succeeded + failed) or self._dead
-        self.succeeded, self.failed, self._branch = [], [], self._trunk
-        return entering, self._trunk
-
-    def leave(
-        self, operator: str, entering: list[State], ran: list[Command], outcome: Outcome
-    ) -> None:
-        succeeded, failed = outcome
-        if operator != "||":
-            self._latest = ran
-        elif not _all_unlikely(succeeded + failed):  # past `a || exit`, a has still succeeded
-            self._latest = ()
-        is_bare_exit = operator == ";" and ran and not succeeded and not failed
-        self._dead = [state.but(unlikely=True) for state in entering] if is_bare_exit else []
-        self.succeeded += succeeded
-        # In `a && echo yes || b`, b runs only if a fails.
-        cannot_fail = operator == "&&" and ran and ran[0].name == "echo"
-        if not cannot_fail:
-            self.failed += failed
-
-
-def _all_unlikely(states: list[State]) -> bool:
-    return all(state.unlikely for state in states)
+        inner, context = state.but(functions={}), context.but(depth=context.depth + 1)
+        return self.execute(self.add(argv, inner, context, vanished=vanished), inner, context)

@@ -65,10 +65,8 @@ class Authorship:
 
 def _changed_at(path: str) -> int:
     """Zero for a file that is gone. No program can set this time back."""
-    try:
-        return os.lstat(path).st_ctime_ns
-    except OSError:
-        return 0
+    status = disk.status(path)
+    return status.st_ctime_ns if status else 0
 
 
 def _append(session: Session, notes: list[list[Any]]) -> None:

@@ -39,7 +39,7 @@ def record(session: Session) -> None:
     if not session.request.session or session.request.dry_run:
         return
     path = storage.session_folder(session) + "/baseline.json"
-    if not os.path.exists(path):
+    if not disk.resolves(path):
         files.replace(path, cpython.to_json(_survey(session.workspace)).encode())
     os.utime(os.path.dirname(path))
     storage.prune_sessions(session)

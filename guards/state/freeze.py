@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import time
 
+from ..base import disk
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .session import Session
@@ -23,10 +25,10 @@ def flag_path(session: Session) -> str:
 def describe(session: Session) -> str:
     """The freeze in force, with its end and its reason, or nothing if there is none."""
     options = session.policy.options(RECIPE)
-    if os.path.lexists(flag := flag_path(session)):
+    if disk.exists(flag := flag_path(session)):
         from ..base import files
 
-        reason = (files.read_text(flag, 1000) or "") if not os.path.islink(flag) else ""
+        reason = (files.read_text(flag, 1000) or "") if not disk.is_link(flag) else ""
         end = f"{session.workspace.display(flag)} is removed"
         return _sentence(end, reason.strip().partition("\n")[0].strip())
     if not options["frozen"] and not options["windows"]:

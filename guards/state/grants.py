@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from ..base import cpython, files
+from ..base import cpython, disk, files, system
 from ..base.paths import inside
 from ..base.text import quote
 from . import storage
@@ -73,7 +72,7 @@ def active(workspace: Workspace) -> list[Grant]:
     """This project's exceptions that have not expired. What cannot be read grants nothing."""
     try:
         folder = storage.folder(workspace, "exceptions", create=False)
-        names = [name for name in os.listdir(folder) if name.endswith(".json")]
+        names = [name for name in disk.names(folder) if name.endswith(".json")]
     except OSError:
         return []
     if is_projects_own(folder, workspace):
@@ -84,14 +83,10 @@ def active(workspace: Workspace) -> list[Grant]:
 
 def is_projects_own(folder: str, workspace: Workspace) -> bool:
     """A project's settings can point HOME into its own tree, and so bring exceptions along."""
-    if not inside(os.path.realpath(folder), workspace.root):
+    if not inside(disk.real(folder), workspace.root):
         return False
-    import pwd
-
-    try:
-        return not inside(os.path.realpath(pwd.getpwuid(os.getuid()).pw_dir), workspace.root)
-    except KeyError:
-        return True
+    account = system.account()
+    return account is None or not inside(account[1], workspace.root)
 
 
 def _load(file: str, project: str) -> Grant | None:
@@ -106,12 +101,10 @@ def _load(file: str, project: str) -> Grant | None:
 
 def _project(workspace: Workspace) -> str:
     """The same from every worktree of a repository."""
-    return workspace.repo.common_dir if workspace.repo else workspace.root
+    return workspace.git_dir or workspace.root
 
 
 def _all_within(paths: Sequence[str], scopes: Sequence[str]) -> bool:
     if not paths or not scopes:
         return False
-    return all(
-        any(inside(real, scope) for scope in scopes) for real in map(os.path.realpath, paths)
-    )
+    return all(any(inside(real, scope) for scope in scopes) for real in map(disk.real, paths))

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
-import pwd
 import stat
 import time
 import zlib
 
-from ..base import cpython, files
+from ..base import cpython, disk, files, system
 from ..base.paths import inside, join
 from ..config.policy import LOG_DEFAULTS
 from . import storage
@@ -32,11 +30,7 @@ LOCK_SECONDS = 1
 
 def origin() -> dict[str, str]:
     """The machine and the account, from the system: a project can set any variable."""
-    try:
-        user = pwd.getpwuid(os.getuid()).pw_name
-    except KeyError:
-        user = str(os.getuid())
-    return {"host": os.uname().nodename, "user": user}
+    return {"host": system.host_name(), "user": system.user_name()}
 
 
 def append(workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> str:
@@ -62,7 +56,7 @@ def chosen_path(workspace: Workspace, layer: Layer) -> str:
         path = path.replace("{" + name + "}", value)
     cloned = layer.name in CLONED_LAYERS
     base = workspace.root if cloned else os.path.dirname(layer.policy_path)
-    real = os.path.realpath(join(base, os.path.expanduser(path)))
+    real = disk.real(join(base, os.path.expanduser(path)))
     if cloned and not _open_to_projects(real, workspace):
         raise PermissionError(f"a project may not put its log at {real}")
     if _is_taken(real):
@@ -83,10 +77,8 @@ def _is_taken(path: str) -> bool:
     """By something other than a log. Another hook may rotate the log between any two looks."""
     if (start := files.read(path, 32)) is not None:
         return not _is_log(start)
-    try:
-        return not stat.S_ISREG(os.lstat(path).st_mode)
-    except FileNotFoundError:
-        return False
+    status = disk.status(path)
+    return status is not None and not stat.S_ISREG(status.st_mode)
 
 
 def _is_log(start: bytes) -> bool:
@@ -141,13 +133,12 @@ def _open_locked(path: str) -> int:
     while True:
         flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_NOFOLLOW | os.O_NONBLOCK
         log = os.open(path, flags, 0o600)
-        opened = os.fstat(log)
-        if not stat.S_ISREG(opened.st_mode):
+        if not stat.S_ISREG(os.fstat(log).st_mode):
             os.close(log)
             raise OSError(f"{path} is not a regular file")
         try:
-            fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if os.path.samestat(opened, os.stat(path)):
+            system.lock(log, wait=False)
+            if system.is_at(log, path):
                 return log
         except (BlockingIOError, FileNotFoundError):
             time.sleep(0.002)  # another hook is writing, or has just rotated the file
@@ -180,16 +171,16 @@ def _layers_above(layer: Layer, workspace: Workspace) -> list[str]:
 def _rotate(path: str, keep: int, spared_layers: list[str]) -> None:
     """Move each generation up by one, as far as the first gap, over nothing but our own logs."""
     chain = [path]
-    while len(chain) <= keep and os.path.lexists(chain[-1]):
+    while len(chain) <= keep and disk.exists(chain[-1]):
         chain.append(f"{path}.{len(chain)}")
-    if all(_may_move(file, spared_layers) for file in chain if os.path.lexists(file)):
+    if all(_may_move(file, spared_layers) for file in chain if disk.exists(file)):
         for newer, older in reversed(list(zip(chain, chain[1:]))):
             os.replace(newer, older)
 
 
 def _may_move(path: str, spared_layers: list[str]) -> bool:
     start = files.read(path, 32)
-    if os.path.islink(path) or start is None or not _is_log(start):
+    if disk.is_link(path) or start is None or not _is_log(start):
         return False
     held = files.read(path) if spared_layers else None
     return not (held and any(f'"layer":"{name}"'.encode() in held for name in spared_layers))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 
+from ..base import disk, system
 from . import storage
 
 TYPE_CHECKING = False
@@ -29,7 +29,7 @@ def for_this_session(session: Session, name: str) -> bool:
 
 
 def was_said(session: Session, name: str) -> bool:
-    return os.path.exists(_mark(session, name))
+    return disk.resolves(_mark(session, name))
 
 
 def _mark(session: Session, name: str) -> str:
@@ -53,12 +53,12 @@ def first_layer(session: Session, name: str, moment: str = "") -> bool:
     prefix = f"{storage.key(moment or 'now')} ".encode()
     layer = prefix + os.fsencode(f"{session.layer.name} {session.layer.bundle}")
     try:
-        if not os.path.isdir(storage.session_folder(session, create=False)):
+        if not disk.is_folder(storage.session_folder(session, create=False)):
             storage.prune_sessions(session)  # no recipe with a SessionStart hook may be installed
         storage.session_folder(session)
         path = _mark(session, "once-" + name)
         with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as file:
-            fcntl.flock(file, fcntl.LOCK_EX)
+            system.lock(file.fileno(), wait=True)
             age = time.time() - os.fstat(file.fileno()).st_mtime
             last = file.read()
             if last.startswith(prefix) and last != layer and age < SAME_MOMENT_SECONDS:

@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
     from typing import Any
 
-    from ..model.effects import DropStash
     from ..workspace import Workspace
+    from ..workspace.repo import Repo
     from .session import Session
 
 FORMAT = 1
@@ -32,7 +32,7 @@ class TooLarge(Exception):
         super().__init__(f"it is larger than {most_bytes >> 20} MB")
 
 
-def save(session: Session, paths: Sequence[str], drops: Sequence[DropStash]) -> None:
+def save(session: Session, paths: Sequence[str], stashes: Sequence[tuple[Repo, str]]) -> None:
     if session.request.dry_run:
         return
     from ..secrets.mask import mask_command
@@ -40,7 +40,7 @@ def save(session: Session, paths: Sequence[str], drops: Sequence[DropStash]) -> 
     options = session.policy.options("destructive-commands")
     most_bytes = int(options["snapshot_megabytes"] * 2**20)
     entries, contents = [], []
-    for entry, data in _collect(session.workspace, paths, drops, most_bytes):
+    for entry, data in _collect(session.workspace, paths, stashes, most_bytes):
         entries.append(entry)
         contents.append(data)
     # Two layers that judge the same call come to the same name, and the second one's copy goes.
@@ -68,32 +68,32 @@ def save(session: Session, paths: Sequence[str], drops: Sequence[DropStash]) -> 
 
 
 def _collect(
-    workspace: Workspace, paths: Sequence[str], drops: Sequence[DropStash], most_bytes: int
+    workspace: Workspace, paths: Sequence[str], stashes: Sequence[tuple[Repo, str]], most_bytes: int
 ) -> Iterator[tuple[dict[str, Any], bytes]]:
-    present = {path: os.lstat(path) for path in paths if os.path.lexists(path)}
+    present = {path: status for path in paths if (status := disk.status(path))}
     if sum(status.st_size for status in present.values()) > most_bytes:
         raise TooLarge(most_bytes)
     for path in paths:
         status = present.get(path)
         if status is None:  # deleted from the disk, but still staged
-            repo = workspace.repo_at(path)
-            staged = repo and repo.git("cat-file", "blob", ":" + path[len(repo.root) + 1 :])
+            owner = workspace.repo_at(path)
+            staged = owner and owner.git("cat-file", "blob", ":" + path[len(owner.root) + 1 :])
             yield {"kind": "file", "path": path, "mode": 0o644}, os.fsencode(staged or "")
         elif stat.S_ISLNK(status.st_mode):
-            yield {"kind": "link", "path": path}, os.fsencode(os.readlink(path))
+            yield {"kind": "link", "path": path}, os.fsencode(disk.link_target(path) or "")
         elif stat.S_ISREG(status.st_mode):
             with open(path, "rb") as file:
                 yield {"kind": "file", "path": path, "mode": status.st_mode & 0o777}, file.read()
         # Git does not know a repository without this folder, which may have no file in it.
         if path.endswith("/.git/HEAD"):
             yield {"kind": "folder", "path": path.removesuffix("HEAD") + "refs"}, b""
-    for drop in drops:
+    for repo, commit in stashes:
         # Git may collect the commit itself, so the patch is kept as well.
         show = ("stash", "show", "--patch", "--binary", "--no-color", "--no-ext-diff")
-        patch = os.fsencode(drop.repo.git(*show, "--include-untracked", drop.commit))
+        patch = os.fsencode(repo.git(*show, "--include-untracked", commit))
         if len(patch) > most_bytes:
             raise TooLarge(most_bytes)
-        yield {"kind": "stash", "path": drop.repo.root, "commit": drop.commit}, patch
+        yield {"kind": "stash", "path": repo.root, "commit": commit}, patch
 
 
 def load_all(workspace: Workspace) -> dict[str, dict[str, Any]]:

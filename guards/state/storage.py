@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 
-from ..base import files
+from ..base import disk, files
 from ..base.paths import inside
 
 TYPE_CHECKING = False
@@ -47,18 +47,15 @@ def key(text: str) -> str:
 
 def _root(workspace: Workspace) -> str:
     chosen = os.environ.get("XDG_STATE_HOME", "")
-    in_work_tree = chosen.startswith("/") and inside(os.path.realpath(chosen), workspace.root)
+    in_work_tree = chosen.startswith("/") and inside(disk.real(chosen), workspace.root)
     # A project's settings can set this variable, and must not get the state into its own tree.
     if not chosen.startswith("/") or (in_work_tree and workspace.root != workspace.home):
         chosen = ""
     # platformdirs takes longer to import than the rest of a call, so its answer is kept as a link.
     memo = f"{workspace.home}/.cache/guardpack/state-{zlib.crc32(os.fsencode(chosen)):08x}"
-    try:
-        root = os.readlink(memo)
-        if inside(root, chosen or workspace.home):
-            return root
-    except OSError:
-        pass
+    root = disk.link_target(memo)
+    if root and inside(root, chosen or workspace.home):
+        return root
     root = _ask_platformdirs(chosen)
     if not root.startswith("/"):
         raise FileNotFoundError("there is no home folder to keep state in")

@@ -10,12 +10,14 @@ from ..base.paths import inside, join, upward, usable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection
+    from collections.abc import Callable
+    from typing import Any, TypeVar
 
     from ..config.policy import Policy
-    from ..secrets.paths import Secrets
     from .places import Places
     from .repo import Repo
+
+    Shared = TypeVar("Shared")
 
 SYSTEM_PATH = "/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin"
 
@@ -27,13 +29,14 @@ class Workspace:
         self.cwd = join("/", cwd)
         self.policy = policy
         self._start, self._trusts_path = start, trusts_path
+        self._shared: dict[object, Any] = {}
         self._repos: dict[str, Repo] = {}
         self._work_trees: dict[str, str | None] = {}
 
     @lazy
     def home(self) -> str:
         home = os.path.expanduser("~")
-        return os.path.realpath(home) if home.startswith("/") else "/nonexistent"
+        return disk.real(home) if home.startswith("/") else "/nonexistent"
 
     @lazy
     def root(self) -> str:
@@ -50,24 +53,30 @@ class Workspace:
     def repo(self) -> Repo | None:
         return self.repo_at(self.root)
 
+    @property
+    def git_dir(self) -> str:
+        """The `.git` folder that all of the project's worktrees share, or nothing."""
+        return self.repo.common_dir if self.repo else ""
+
     @lazy
     def places(self) -> Places:
         from .places import Places
 
         return Places(self)
 
-    @lazy
-    def secrets(self) -> Secrets:
-        from ..secrets.paths import Secrets
-
-        return Secrets(self)
+    def shared(self, kind: Callable[[Workspace], Shared]) -> Shared:
+        """Return this workspace's one instance of a class, so that its caches serve everyone."""
+        if kind not in self._shared:
+            self._shared[kind] = kind(self)
+        instance: Shared = self._shared[kind]
+        return instance
 
     def work_tree_at(self, path: str) -> str | None:
         """The root of the nearest git work tree at or above a real path."""
         for folder in upward(path):
             if folder not in self._work_trees:
                 marker = folder + "/.git"
-                is_root = os.path.isfile(marker + "/HEAD") or os.path.isfile(marker)
+                is_root = disk.is_file(marker + "/HEAD") or disk.is_file(marker)
                 self._work_trees[folder] = folder if is_root else None
             if self._work_trees[folder]:
                 return folder
@@ -89,7 +98,7 @@ class Workspace:
         return bool(repo and self.repo and repo.common_dir == self.repo.common_dir)
 
     def submodules(self, folder: str) -> list[str]:
-        repo = self.repo_at(os.path.realpath(folder))
+        repo = self.repo_at(disk.real(folder))
         if repo is None:
             return []
         listed = repo.ask("config", "-z", "-f", ".gitmodules", "--get-regexp", r"\.path$") or ""
@@ -99,19 +108,6 @@ class Workspace:
         path = disk.real(path, follow=False)
         repo = self.repo_at(os.path.dirname(path))
         return repo is not None and repo.is_ignored(path)
-
-    def visibility(
-        self, roots: Collection[str], *, hidden: bool, ignored: bool
-    ) -> Callable[[str], bool]:
-        """Whether rg or fd, with or without hidden and ignored files, would come upon a path."""
-
-        def visible(path: str) -> bool:
-            root = max((root for root in roots if inside(path, root)), key=len)
-            if not hidden and "/." in path[len(root) :]:
-                return False
-            return ignored or not self.is_ignored(path) or self.is_ignored(root)
-
-        return visible
 
     def absolute(self, path: str) -> str:
         """A path as a tool or a policy gives it, which may be relative or start with `~`."""
@@ -132,4 +128,4 @@ class Workspace:
 
     def find_program(self, name: str) -> str | None:
         candidates = (f"{folder}/{name}" for folder in self.search_path.split(":"))
-        return next((path for path in candidates if os.access(path, os.X_OK)), None)
+        return next((path for path in candidates if disk.is_executable(path)), None)

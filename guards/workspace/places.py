@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base import files, wildcards
+from ..base import disk, files, system, wildcards
 from ..base.lazy import lazy
 from ..base.paths import basename, inside, upward
 from ..config.policy import recipe_data
@@ -65,19 +65,14 @@ class Places:
     @lazy
     def _homes(self) -> list[str]:
         """A project's settings can change HOME, so the account's own home counts too."""
-        import pwd
-
-        try:
-            account = os.path.realpath(pwd.getpwuid(os.getuid()).pw_dir)
-        except KeyError:
-            return [self._workspace.home]
-        return [self._workspace.home, account]
+        account = system.account()
+        return [self._workspace.home, *(account[1:] if account else ())]
 
     def critical(self, path: str) -> str | None:
         """The rule against destroying this real path whole, if it is critical."""
         workspace, folder = self._workspace, os.path.dirname(path)
         if folder == "/" and path not in self._homes and path != workspace.root:
-            exists = os.path.lexists(path) or path in self._data["system"] + self._data["mounts"]
+            exists = disk.exists(path) or path in self._data["system"] + self._data["mounts"]
             return "delete-system" if exists else None
         if inside(workspace.home, path) or folder in ("/home", "/Users"):
             return "delete-home"
@@ -89,7 +84,7 @@ class Places:
             is_litter = self._is_git_litter(path, workspace.repo.common_dir)
             return None if is_litter else "delete-project"
         if basename(path) == ".git" and folder == workspace.root:
-            return "delete-project" if os.path.lexists(path) else None
+            return "delete-project" if disk.exists(path) else None
         if folder in self._data["mounts"] or self.is_system(path):
             return "delete-system"
         return None
@@ -98,7 +93,7 @@ class Places:
     def _is_git_litter(path: str, git_dir: str) -> bool:
         first = path[len(git_dir) + 1 :].partition("/")[0]
         is_precious = not first or first in PRECIOUS_IN_GIT or path == git_dir + "/worktrees"
-        return path.endswith(".lock") or not is_precious or not os.path.lexists(path)
+        return path.endswith(".lock") or not is_precious or not disk.exists(path)
 
     def is_system(self, path: str) -> bool:
         return (
@@ -113,7 +108,7 @@ class Places:
 
     @lazy
     def _temporary(self) -> list[str]:
-        chosen = os.path.realpath(os.environ.get("TMPDIR", "/tmp"))
+        chosen = disk.real(os.environ.get("TMPDIR", "/tmp"))
         # A project's settings can set TMPDIR, so it counts only if it is named like one.
         named_so = basename(chosen).strip(".").lower() in ("tmp", "temp", "t", "tmpdir")
         return [*self._data["temporary"], chosen] if named_so else [*self._data["temporary"]]
@@ -155,7 +150,7 @@ class Places:
                 break
             if basename(folder) in self._dependencies:
                 return True
-            if basename(folder) in self._builds and os.path.isdir(folder) and is_ignored(folder):
+            if basename(folder) in self._builds and disk.is_folder(folder) and is_ignored(folder):
                 return True
             if self._is_marked_as_cache(folder):
                 return True
@@ -165,7 +160,7 @@ class Places:
     def _is_marked_as_cache(self, folder: str) -> bool:
         if folder not in self._marked:
             markers = ("CACHEDIR.TAG", "pyvenv.cfg")
-            self._marked[folder] = any(os.path.exists(f"{folder}/{name}") for name in markers)
+            self._marked[folder] = any(disk.resolves(f"{folder}/{name}") for name in markers)
         return self._marked[folder]
 
     def is_protected(self, path: str) -> bool:
@@ -182,4 +177,4 @@ def is_disk(path: str) -> bool:
 
 def _is_executable(path: str) -> bool:
     elf_and_mach_o = (b"\x7fELF", b"\xcf\xfa\xed\xfe")
-    return os.access(path, os.X_OK) and files.read(path, 4) in elf_and_mach_o
+    return disk.is_executable(path) and files.read(path, 4) in elf_and_mach_o

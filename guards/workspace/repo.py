@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from . import Workspace
 
 UNTRACKED, IGNORED = "??", "!!"
+UNMERGED = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
 OVERLOOKED_TAGS = "hSs"
 # After this many, one status of the whole tree is cheaper than another of one path.
 MOST_PARTIAL_STATUSES = 3
@@ -28,26 +29,31 @@ UNFINISHED = {
 }
 
 
+def is_tracked(status: str) -> bool:
+    return status not in (UNTRACKED, IGNORED)
+
+
 class Repo:
     def __init__(self, root: str, workspace: Workspace) -> None:
         self.root = root
-        self.expected: list[str] = []  # paths for the next status to cover as well
+        self._expected: list[str] = []  # paths for the next status to cover as well
         self._workspace = workspace
         self._answers: dict[tuple[str, ...], tuple[int, bytes, bytes]] = {}
         self._known: set[str] = set()
         self._status: dict[str, str] = {}
         self._statuses = 0
+        self._stashed: dict[str, dict[str, str]] = {}
 
     @lazy
     def git_dir(self) -> str:
         pointer = files.read_text(self.root + "/.git", 4096) or ""
-        return os.path.realpath(join(self.root, pointer.partition(":")[2].strip() or ".git"))
+        return disk.real(join(self.root, pointer.partition(":")[2].strip() or ".git"))
 
     @lazy
     def common_dir(self) -> str:
         """The `.git` folder that all of the repository's worktrees share."""
         pointer = files.read_text(self.git_dir + "/commondir", 4096) or "."
-        return os.path.realpath(join(self.git_dir, pointer.strip()))
+        return disk.real(join(self.git_dir, pointer.strip()))
 
     def git(self, *arguments: str) -> str:
         """The output of a git command that should succeed."""
@@ -85,7 +91,7 @@ class Repo:
     def unfinished_operation(self) -> str:
         """The merge, rebase or the like that is waiting for the user, if there is one."""
         marks = UNFINISHED.items()
-        return next((name for mark, name in marks if os.path.exists(f"{self.git_dir}/{mark}")), "")
+        return next((name for mark, name in marks if disk.resolves(f"{self.git_dir}/{mark}")), "")
 
     def commit(self, revision: str) -> str | None:
         peeled = revision + "^{commit}"
@@ -102,6 +108,28 @@ class Repo:
         """Commit ids, newest first."""
         return (self.ask("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
 
+    def stashed(self, stash: str) -> dict[str, str]:
+        """Return the absolute path of each file in a stash, with the status that it had."""
+        from .history import PLAIN_DIFF
+
+        if stash not in self._stashed:
+            diff = self.git("diff", "--name-status", "-z", *PLAIN_DIFF, stash + "^", stash, "--")
+            fields = diff.split("\0")
+            found = {
+                name: "A " if kind == "A" else " " + kind
+                for kind, name in zip(fields[::2], fields[1::2])
+            }
+            loose = self.ask("ls-tree", "-rz", "--name-only", stash + "^3") or ""
+            found.update((name, UNTRACKED) for name in loose.split("\0") if name)
+            self._stashed[stash] = {f"{self.root}/{name}": code for name, code in found.items()}
+        return self._stashed[stash]
+
+    def exclude_files(self) -> list[str]:
+        """Return the files that hold ignore rules besides `.gitignore`, the weakest first."""
+        settings = os.environ.get("XDG_CONFIG_HOME") or self._workspace.home + "/.config"
+        chosen = self.ask("config", "--path", "core.excludesFile") or settings + "/git/ignore"
+        return [join(self.root, chosen), self.common_dir + "/info/exclude"]
+
     def changes(
         self, *pathspecs: str, untracked: bool = True, ignored: bool = False, cwd: str = ""
     ) -> dict[str, str]:
@@ -114,10 +142,15 @@ class Repo:
         prefix = self.root.rstrip("/") + "/"
         return {prefix + row[3:].rstrip("/"): row[:2] for row in listing.split("\0") if row}
 
+    def expect(self, path: str) -> None:
+        """Have the next `git status` cover this path too, so that it needs none of its own."""
+        if path not in self._known:
+            self._expected.append(path)
+
     def _load_status(self, path: str) -> None:
         if not self._known.isdisjoint(upward(path)):
             return
-        wanted, self.expected = [path, *self.expected], []
+        wanted, self._expected = [path, *self._expected], []
         self._statuses += 1
         if self._statuses > MOST_PARTIAL_STATUSES or len(wanted) > MOST_PATHSPECS:
             wanted = [self.root]
@@ -145,13 +178,13 @@ class Repo:
         listed = self.git("ls-files", "-z", "-v", "--stage")
         rows = (row.partition("\t") for row in listed.split("\0") if row[:1] in tags)
         blobs = {f"{self.root}/{name}": details.split()[2] for details, _, name in rows if name}
-        paths = [path for path in blobs if inside(path, folder) and os.path.isfile(path)]
+        paths = [path for path in blobs if inside(path, folder) and disk.is_file(path)]
         on_disk = self.git("hash-object", "--", *paths).split() if paths else []
         return [path for path, blob in zip(paths, on_disk) if blob != blobs[path]]
 
     def is_ignored(self, path: str) -> bool:
         """For a path that need not exist."""
-        if os.path.lexists(path):
+        if disk.exists(path):
             return self.status_of(path) == IGNORED
         return self.ask("check-ignore", "--quiet", "--", path) is not None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ..base import disk, files, wildcards
+from ..base import disk, files, ignore_rules
 from ..base.paths import inside
 from .repo import IGNORED, UNTRACKED
 
@@ -27,8 +27,8 @@ class Unsaved:
 
     def _repo_for(self, path: str) -> Repo | None:
         """The repository that can speak for a path. A nested clone is untracked in its parent."""
-        is_clone = path != self._workspace.root and os.path.isdir(path + "/.git")
-        is_parents = is_clone or os.path.islink(path)
+        is_clone = path != self._workspace.root and disk.is_folder(path + "/.git")
+        is_parents = is_clone or disk.is_link(path)
         return self._workspace.repo_at(os.path.dirname(path) if is_parents else path)
 
     def expect(self, paths: Iterable[str]) -> None:
@@ -38,11 +38,11 @@ class Unsaved:
             return
         for path in paths:
             is_ordinary = "/.git/" not in path + "/" and not self._places.is_dependency_folder(path)
-            if is_ordinary and os.path.lexists(path) and self._repo_for(path) is repo:
-                repo.expected.append(path)
+            if is_ordinary and disk.exists(path) and self._repo_for(path) is repo:
+                repo.expect(path)
 
     def under(self, path: str, wanted: Callable[[str], bool] = bool) -> Iterator[tuple[str, str]]:
-        if not os.path.lexists(path) or self._places.is_temporary(path):
+        if not disk.exists(path) or self._places.is_temporary(path):
             return
         workspace, repo = self._workspace, self._repo_for(path)
         in_git_dir = repo is not None and inside(path, repo.root + "/.git")
@@ -60,17 +60,17 @@ class Unsaved:
             return repo.changes(":(literal)" + path, untracked=False)
         if status := repo.status_of(path):
             return {path: status}
-        listed = repo.status_under(path) if disk.is_folder(path) else {}
+        listed = repo.status_under(path) if disk.is_real_folder(path) else {}
         return {**listed, **dict.fromkeys(repo.overlooked_edits(path), " M")}
 
     def among(
         self, repo: Repo, entries: Mapping[str, str], wanted: Callable[[str], bool] = bool
     ) -> Iterator[tuple[str, str]]:
         for path, status in entries.items():
-            if os.path.isfile(path + "/.git"):  # a worktree or a submodule
+            if disk.is_file(path + "/.git"):  # a worktree or a submodule
                 inner = self._workspace.repo_at(path) or repo
                 yield from self.among(inner, inner.changes(ignored=True), wanted)
-            elif status in (UNTRACKED, IGNORED) and os.path.lexists(path):
+            elif status in (UNTRACKED, IGNORED) and disk.exists(path):
                 yield from self._files(path, status, repo, wanted)
             elif (status[1] != "D" or status[0] in "AM") and wanted(path):
                 yield path, status
@@ -95,9 +95,9 @@ class Unsaved:
             if repo is None:  # a .gitignore tells what is built, even before there is a git
                 rules = (files.read_text(project + "/.gitignore") or "").splitlines()
                 below = place[len(project) + 1 :]
-                if os.path.isdir(place):
+                if disk.is_folder(place):
                     below += "/any"
-                return top == project and wildcards.ignores(rules, below)
+                return top == project and ignore_rules.ignores(rules, below)
             if repo.status_of(path) != IGNORED:
                 return False
             if inside(place, path) or repo.status_of(place) == IGNORED:

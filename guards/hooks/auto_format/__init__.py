@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ...base import disk
 from ...config.policy import recipe_data
 from ...model.request import EDIT as EDIT
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def after_tool(call: Call, reply: Reply) -> None:
-    path = os.path.realpath(call.path)
+    path = disk.real(call.path)
     suffix = os.path.splitext(path)[1]
     formatters = recipe_data("auto-format")["formatters"]
     names = [name for name in formatters if suffix in formatters[name]["suffixes"].split()]

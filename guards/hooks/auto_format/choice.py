@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ...base import files
+from ...base import disk, files
 from ...base.paths import inside, upward
 from ...config.policy import recipe_data
 
@@ -78,7 +78,7 @@ def _built_in(names: list[str], folders: list[str], workspace: Workspace) -> Cho
 
 def _shows(path: str, wanted: list[str] | None) -> bool:
     if wanted is None:
-        return os.path.exists(path)
+        return disk.resolves(path)
     text = files.read_text(path, CONFIG_BYTES) or ""
     lines = [line for line in text.splitlines() if not line.lstrip().startswith("#")]
     return any(part in line for line in lines for part in wanted)
@@ -96,4 +96,4 @@ def _installed(name: str, folders: list[str], workspace: Workspace) -> str | Non
         places = [f"{folder}/{own}" for folder in folders for own in OWN_PROGRAM_FOLDERS]
         places += [place for place in os.get_exec_path() if place.startswith("/")]
         candidates = [f"{place}/{name}" for place in places]
-    return next((c for c in candidates if os.access(c, os.X_OK) and os.path.isfile(c)), None)
+    return next((c for c in candidates if disk.is_executable(c) and disk.is_file(c)), None)

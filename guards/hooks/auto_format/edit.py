@@ -6,7 +6,7 @@ import json
 import os
 import stat
 
-from ...base import files
+from ...base import disk, files
 from ...base.text import one_line
 from ...config.policy import recipe_data
 from ...state import storage
@@ -68,9 +68,9 @@ class Edit:
         if is_wanted and files.read(self.path) != written:
             self._keep(original)
             return
-        if is_wanted:
-            files.replace(self.path, result, stat.S_IMODE(os.stat(self.path).st_mode))
-        if os.path.exists(self._kept):
+        if is_wanted and (status := disk.status(self.path)):
+            files.replace(self.path, result, stat.S_IMODE(status.st_mode))
+        if disk.resolves(self._kept):
             os.unlink(self._kept)
 
     def _original(self, written: bytes) -> bytes | None:

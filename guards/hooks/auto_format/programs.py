@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ...base import files
+from ...base import disk, files
 from .formatter import FILE, Formatter, Rejection
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def adapt(name: str, formatter: Formatter, folders: list[str]) -> None:
         formatter.may_decline = True
         # It reads only its working folder's list. Before version 3, the last one given wins.
         lists = [f"{folder}/.prettierignore" for folder in reversed(folders)]
-        formatter.argv += [f"--ignore-path={path}" for path in lists if os.path.isfile(path)]
+        formatter.argv += [f"--ignore-path={path}" for path in lists if disk.is_file(path)]
     elif name == "rustfmt":
         formatter.cwd = folders[0]
         formatter.argv += ["--edition", _rust_edition(folders)]

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import time
 
-from ...base import cpython, files
+from ...base import cpython, disk, files
 from ...base.limits import Unchecked
 from ...base.text import shortened
 from ...secrets.mask import mask, mask_command
@@ -71,7 +70,7 @@ def _told(history: History, workspace: Workspace) -> Checkpoint:
 
 def _git_state(workspace: Workspace) -> Checkpoint:
     """Of the work tree that the agent is in, which may be a linked one."""
-    cwd = os.path.realpath(workspace.cwd)
+    cwd = disk.real(workspace.cwd)
     repo = (workspace.repo_at(cwd) if workspace.in_project(cwd) else None) or workspace.repo
     if repo is None:
         return {"git": {}}
@@ -101,7 +100,7 @@ def save(call: Call, checkpoint: Checkpoint) -> None:
 def saved(workspace: Workspace) -> Iterator[Checkpoint]:
     """The last checkpoint of each session, in any project."""
     sessions = storage.folder(workspace, "sessions", create=False)
-    for name in os.listdir(sessions) if os.path.isdir(sessions) else ():
+    for name in disk.names(sessions):
         if checkpoint := _load(f"{sessions}/{name}/{FILE_NAME}"):
             yield checkpoint
 

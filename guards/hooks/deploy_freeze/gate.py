@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from ...base.text import one_line
-from ...config import patterns
-from ...model.commands import Arg, Branch, Command, Output
+from ...model.commands import Command
 from ...model.reply import Finding
+from ...model.words import Arg
+from ...programs import registry
+from ...shell.reader import Reader
 from ...state.freeze import RECIPE
 
 TYPE_CHECKING = False
@@ -25,9 +27,10 @@ def judge_prompt(call: Call, freeze: str) -> list[Finding]:
     from .prompts import asks_to_deploy
 
     def is_deploy_command(words: list[str]) -> bool:
-        command = Command([*map(Arg, words)], "/", Output("terminal"), Branch(None))
-        rules = (call.policy.rule(match.rule) for match in patterns.matches(command, call.policy))
-        return any(rule["recipe"] == RECIPE for rule in rules)
+        command = Command([*map(Arg, words)], "/", Reader(call.timeline, registry))
+        return any(
+            call.recipe_of(hit) == RECIPE for hit in registry.rule_hits(command, call.policy)
+        )
 
     if asks_to_deploy(prompt, is_deploy_command):
         return [Finding(PROMPT_RULE, f"{freeze} This prompt asks for one, so it was not sent.")]
@@ -37,5 +40,5 @@ def judge_prompt(call: Call, freeze: str) -> list[Finding]:
 def judge_commands(call: Call, freeze: str) -> list[Finding]:
     return [
         Finding(match.rule, f"`{one_line(str(match.command), 120)}` deploys or publishes. {freeze}")
-        for match in call.scene.matches(RECIPE)
+        for match in call.rule_hits(RECIPE)
     ]

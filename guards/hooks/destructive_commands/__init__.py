@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from ...model.effects import DESTRUCTIVE
-from ...model.effects import Match as Match
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...engine.call import Call
@@ -12,8 +9,7 @@ if TYPE_CHECKING:
 
 
 def before_tool(call: Call, reply: Reply) -> None:
-    scene = call.scene
-    if any(isinstance(effect, DESTRUCTIVE) for effect in scene.effects):
+    if call.losses:
         from .findings import findings
 
         reply.findings += findings(call)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 
+from ...base import disk
 from ...base.limits import Unchecked
 from ...base.text import listing, quote
 from ...config import locations
 from ...engine.losses import MOST_FILES_LISTED
 from ...engine.messages import subject
-from ...model.commands import readable
 from ...model.effects import Delete, Discard, DropStash, FileEffect, Move, Overwrite
 from ...model.reply import Finding
+from ...model.words import readable
+from ...secrets.paths import Secrets
+from ...state import baseline
 from ...workspace.repo import IGNORED, UNTRACKED
 
 TYPE_CHECKING = False
@@ -37,21 +40,16 @@ MOST_NAMES_SUGGESTED = 12
 
 
 def findings(call: Call) -> list[Finding]:
-    scene = call.scene
-    found: list[Finding] = []
-    drops = [effect for effect in scene.effects if isinstance(effect, DropStash)]
-    if not scene.losses and not drops:
-        return found
-    from ...state import baseline
-
-    may_be_new = drops or any(loss.rule in RECOVERABLE for loss in scene.losses)
+    drops = [loss for loss in call.losses if loss.stash]
+    losses = [loss for loss in call.losses if not loss.stash]
+    may_be_new = drops or any(loss.rule in RECOVERABLE for loss in losses)
     start = baseline.load(call) if may_be_new else None
-    scratch = [loss for loss in scene.losses if _is_named(loss) and _is_new(call, loss, start)]
-    new_drops = [drop for drop in drops if _is_new_stash(drop, start)]
+    scratch = [loss for loss in losses if _is_named(loss) and _is_new(call, loss, start)]
+    new_drops = [drop for drop in drops if _is_new_stash(call, drop, start)]
     saved = set(scratch)
-    refused = [loss for loss in scene.losses if loss not in saved]
-    found += [_refusal(call, loss, _is_new(call, loss, start)) for loss in _merged(refused)]
-    found += [_stash_refusal(drop) for drop in drops if drop not in new_drops]
+    refused = _merged([loss for loss in losses if loss not in saved])
+    found = [_refusal(call, loss, _is_new(call, loss, start)) for loss in refused]
+    found += [_stash_refusal(call, drop) for drop in drops if drop not in new_drops]
     if scratch or new_drops:
         found.append(_snapshot(call, scratch, new_drops))
     return found
@@ -64,6 +62,7 @@ def _merged(losses: list[Loss]) -> list[Loss]:
         kept = first.setdefault((loss.effect.command, loss.rule), loss)
         if kept is not loss:
             kept.files.update(loss.files)
+            kept.is_on_disk &= loss.is_on_disk
     return list(first.values())
 
 
@@ -79,9 +78,10 @@ def _is_new(call: Call, loss: Loss, start: Baseline | None) -> bool:
     return (
         start is not None
         and loss.rule in RECOVERABLE
+        and loss.is_on_disk
         and len(loss.files) < MOST_FILES_LISTED
         and not any(map(start.is_old, loss.files))
-        and not any(map(call.workspace.secrets.holds_one, loss.files))
+        and not any(map(call.workspace.shared(Secrets).holds_one, loss.files))
         and not _has_own_files(loss)
     )
 
@@ -91,39 +91,50 @@ def _has_own_files(loss: Loss) -> bool:
     return any(map(locations.is_in_a_layer, loss.files))
 
 
-def _is_new_stash(drop: DropStash, start: Baseline | None) -> bool:
-    from ...workspace import history
+def _repo_of(call: Call, drop: Loss) -> Repo:
+    repo = call.workspace.repo_at(drop.target)
+    assert repo is not None
+    return repo
 
-    if start is None or not drop.named or drop.commit in start.stashes:
+
+def _stash_name(call: Call, drop: Loss) -> str:
+    return f"stash@{{{_repo_of(call, drop).stashes().index(drop.stash)}}}"
+
+
+def _is_new_stash(call: Call, drop: Loss, start: Baseline | None) -> bool:
+    is_named = isinstance(drop.effect, DropStash) and drop.effect.position is not None
+    if start is None or not is_named or drop.stash in start.stashes:
         return False
-    tracked, untracked = history.stashed_files(drop.repo, drop.commit)
-    return not any(start.is_old(f"{drop.repo.root}/{name}") for name in (*tracked, *untracked))
+    return not any(map(start.is_old, _repo_of(call, drop).stashed(drop.stash)))
 
 
-def _snapshot(call: Call, losses: list[Loss], drops: list[DropStash]) -> Finding:
+def _snapshot(call: Call, losses: list[Loss], drops: list[Loss]) -> Finding:
     paths = list(dict.fromkeys(path for loss in losses for path in loss.files))
 
     def save() -> Finding | None:
         from ...state import snapshots
 
         try:
-            snapshots.save(call, paths, drops)
+            snapshots.save(call, paths, [(_repo_of(call, drop), drop.stash) for drop in drops])
         except (OSError, Unchecked, snapshots.TooLarge) as error:
-            refusal = _refusal(call, losses[0], False) if losses else _stash_refusal(drops[0])
+            refusal = _refusal(call, losses[0], False) if losses else _stash_refusal(call, drops[0])
             refusal.message += f" No snapshot could be saved: {error}."
             return refusal
         return None
 
-    names = [*map(call.workspace.display, paths), *(drop.name for drop in drops)]
+    names = [*map(call.workspace.display, paths), *(_stash_name(call, drop) for drop in drops)]
     message = f"This would lose what was made in this session: {listing(names)}."
     return Finding("session-scratch", message, paths=paths, remedy=save)
 
 
-def _stash_refusal(drop: DropStash) -> Finding:
-    title = drop.repo.ask("log", "-1", "--format=%s", drop.commit)
-    would = f"drop {drop.name} ({title}), whose changes exist nowhere else"
-    message = f"{subject(drop.command)} would {would}."
-    return Finding("git-stash", message, safer=f"git stash show --stat {quote(drop.name)}")
+def _stash_refusal(call: Call, drop: Loss) -> Finding:
+    name, title = (
+        _stash_name(call, drop),
+        _repo_of(call, drop).ask("log", "-1", "--format=%s", drop.stash),
+    )
+    would = f"drop {name} ({title}), whose changes exist nowhere else"
+    message = f"{subject(drop.effect.command)} would {would}."
+    return Finding("git-stash", message, safer=f"git stash show --stat {quote(name)}")
 
 
 def _refusal(call: Call, loss: Loss, is_new: bool) -> Finding:
@@ -152,7 +163,7 @@ def _safer(call: Call, loss: Loss, is_new: bool) -> str:
     workspace, effect, paths = call.workspace, loss.effect, list(loss.files)
     shown = [quote(os.path.relpath(path, workspace.cwd)) for path in paths[:MOST_NAMES_SUGGESTED]]
     names, few = " ".join(shown), len(paths) <= MOST_NAMES_SUGGESTED
-    if not paths or not names.isprintable() or _has_own_files(loss):
+    if not paths or not loss.is_on_disk or not names.isprintable() or _has_own_files(loss):
         return ""
     if is_new and few and not isinstance(effect, Overwrite) and "UU" not in loss.files.values():
         undo = "git restore --staged --worktree" if loss.rule == "git-discard" else "rm"
@@ -161,9 +172,9 @@ def _safer(call: Call, loss: Loss, is_new: bool) -> str:
     git = "git"
     if repo is not None and repo is not workspace.repo_at(workspace.cwd):
         git = f"git -C {quote(repo.root)}"
-    if repo and os.path.exists(repo.git_dir + "/MERGE_HEAD") and isinstance(effect, Discard):
+    if repo and disk.resolves(repo.git_dir + "/MERGE_HEAD") and isinstance(effect, Discard):
         return f"{git} merge --abort"
-    is_secret = any(map(workspace.secrets.holds_one, paths))
+    is_secret = any(map(workspace.shared(Secrets).holds_one, paths))
     if repo and not is_secret and _can_stash(repo, loss, workspace):
         stash = f"{git} stash push"
         if UNTRACKED in loss.files.values():
@@ -179,4 +190,4 @@ def _can_stash(repo: Repo, loss: Loss, workspace: Workspace) -> bool:
     is_own = all(workspace.work_tree_at(os.path.dirname(path)) == repo.root for path in loss.files)
     in_reach = "outside" not in loss.rule and IGNORED not in loss.files.values()
     is_clone = any("/.git/" in path for path in loss.files)
-    return is_own and in_reach and not is_clone and os.path.exists(repo.git_dir + "/logs/HEAD")
+    return is_own and in_reach and not is_clone and disk.resolves(repo.git_dir + "/logs/HEAD")

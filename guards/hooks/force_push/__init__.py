@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def before_tool(call: Call, reply: Reply) -> None:
-    if pushes := [effect for effect in call.scene.effects if isinstance(effect, Push)]:
+    if pushes := [effect for effect in call.analysis.effects if isinstance(effect, Push)]:
         from .findings import findings
 
         reply.findings += findings(call, pushes)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from ...base import wildcards
 from ...base.lazy import lazy
-from ...model.commands import OPAQUE, Arg
-from ...programs.git.contents import PUSH_VALUED
+from ...model.words import OPAQUE, Arg
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +26,7 @@ class Update:
 class Destinations:
     def __init__(self, git: Git) -> None:
         self.git = git
-        self.options = git.options(PUSH_VALUED)
+        self.options = git.options
         self.refspecs = self.options.operands[1:]
 
     @lazy
@@ -40,34 +39,12 @@ class Destinations:
     @lazy
     def branches(self) -> list[str]:
         """Those that may be checked out by the time of the push. Empty on a detached HEAD."""
-        git = self.git
-        possible = [git.repo.branch or ""] if git.repo else [OPAQUE]
-        by_command = {each.command: each for each in git.earlier}
-        for command in git.scene.earlier(git.command):
-            earlier = by_command.get(command)
-            if command.name == "gh" and "checkout" in command.args:
-                possible = [OPAQUE]
-            elif earlier and earlier.repo is git.repo and (name := self._switches_to(earlier)):
-                possible = [name] if command.succeeded_before(git.command) else [*possible, name]
-        return [name for name in dict.fromkeys(possible) if name]
+        repo = self.git.repo
 
-    def _switches_to(self, git: Git) -> str:
-        creating = "-b -B -c -C --create --force-create --orphan"
-        options = git.options(creating + " --onto -X -s -x --exec")
-        words = options.operands
-        if git.subcommand == "branch" and options.has("-m -M") and len(words) == 1:
-            return words[0]
-        if git.subcommand == "rebase":
-            return words[1] if len(words) == 2 else ""
-        if git.subcommand not in ("switch", "checkout") or options.separator is not None:
-            return ""
-        name = options.value(creating) or (words[0] if len(words) == 1 else "")
-        if options.has("-t --track") and not options.has(creating):
-            return name.partition("/")[2]
-        if name == "-" or name.startswith("@") or OPAQUE in name or git.command.vanished:
-            return OPAQUE
-        is_branch = any(ref.endswith("/" + name) for ref in self.refs) or options.has(creating)
-        return name if is_branch or git.subcommand == "switch" or name in ("main", "master") else ""
+        def is_branch(name: str) -> bool:
+            return name in ("main", "master") or any(ref.endswith("/" + name) for ref in self.refs)
+
+        return self.git.refs.checked_out((repo.branch or "") if repo else OPAQUE, is_branch)
 
     @lazy
     def remote(self) -> str:
@@ -79,9 +56,7 @@ class Destinations:
 
     @lazy
     def mirrors(self) -> bool:
-        return self.git.is_on(f"remote.{self.remote}.mirror") or self.options.abbreviates(
-            "--mirror"
-        )
+        return self.git.is_on(f"remote.{self.remote}.mirror") or self.options.has("--mirror")
 
     def tracking_ref(self, destination: str) -> str | None:
         """The ref that a fetch keeps for it, whether or not that exists."""
@@ -114,7 +89,7 @@ class Destinations:
         plus = spec.startswith("+")
         source, colon, destination = spec.removeprefix("+").partition(":")
         local = [ref for ref in self.refs if ref.startswith(HEADS)]
-        if self.options.has("-d") or self.options.abbreviates("--delete"):
+        if self.options.has("-d --delete"):
             yield Update("", self._full(source, source))
         elif colon and not source and not destination:
             shared = (ref for ref in local if self.tracking_ref(ref) in self.refs)
@@ -134,7 +109,7 @@ class Destinations:
 
     def _pruned(self, glob: str) -> Iterator[Update]:
         prefix = f"refs/remotes/{self.remote}/"
-        if self.options.abbreviates("--prune"):
+        if self.options.has("--prune"):
             theirs = (HEADS + ref[len(prefix) :] for ref in self.refs if ref.startswith(prefix))
             gone = (ref for ref in theirs if ref not in self.refs and ref != HEADS + "HEAD")
             yield from (Update("", ref) for ref in gone if wildcards.matches(glob, ref))
@@ -151,11 +126,13 @@ class Destinations:
 
     def _new_upstream(self, name: str) -> str:
         """`switch -c topic origin/main` makes main the upstream."""
-        for earlier in self.git.earlier:
-            *words, start = earlier.args or [Arg()]
-            creates = earlier.subcommand in ("switch", "checkout", "branch") and name in words
-            if creates and "--no-track" not in words and f"refs/remotes/{start}" in self.refs:
-                return HEADS + start.partition("/")[2]
+        for made in self.git.refs.created:
+            if (
+                made.ref == HEADS + name
+                and made.tracks
+                and f"refs/remotes/{made.start}" in self.refs
+            ):
+                return HEADS + made.start.partition("/")[2]
         return ""
 
     def _full(self, name: str, source: str) -> str:
@@ -165,7 +142,7 @@ class Destinations:
             return name
         if name.startswith(("heads/", "tags/")):
             return "refs/" + name
-        tagged = any(each.subcommand == "tag" and source in each.args for each in self.git.earlier)
+        tagged = any(made.ref == TAGS + source for made in self.git.refs.created)
         is_tag = (TAGS + source in self.refs or tagged) and HEADS + source not in self.refs
         if is_tag and self.tracking_ref(HEADS + name) not in self.refs:
             return TAGS + name

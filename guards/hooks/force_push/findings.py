@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from ...engine.messages import subject
-from ...model.commands import readable
 from ...model.reply import Finding
+from ...model.words import readable
+from ...programs.git.invocation import Git
 from .leases import Judged
 
 TYPE_CHECKING = False
@@ -17,14 +18,20 @@ if TYPE_CHECKING:
 
 
 def findings(call: Call, pushes: Sequence[Push]) -> list[Finding]:
-    judged = [Judged(push.git) for push in pushes]
+    judged = [
+        Judged(Git(p.command, p.global_options, p.args, p.options, call.timeline)) for p in pushes
+    ]
     found = [each.refusal for each in judged if each.refusal]
     if not any(each.leases for each in judged):
         return found
     from .rewrite import Plan, rewrite
 
     plans = [Plan(each) for each in judged if each.leases]
-    text = rewrite(call.request.command, call.scene, plans) if call.request.can_rewrite else None
+    text = (
+        rewrite(call.request.command, call.analysis, call.workspace, plans)
+        if call.request.can_rewrite
+        else None
+    )
     if text is None:
         return [*found, *map(_unsure, plans)]
     return [*found, _rewritten(call, plans, text)]

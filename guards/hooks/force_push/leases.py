@@ -6,8 +6,8 @@ from ...base import wildcards
 from ...base.text import quote
 from ...config.policy import recipe_data
 from ...engine.messages import subject
-from ...model.commands import OPAQUE, readable
 from ...model.reply import Finding
+from ...model.words import OPAQUE, readable
 from ...workspace import history
 from .destinations import HEADS, TAGS, Destinations, Update
 
@@ -74,7 +74,7 @@ class Judged:
         default = where.refs.get(prefix + "HEAD", "").removeprefix(prefix)
         listed = [
             *recipe_data("force-push")["protected_branches"],
-            *self.git.scene.policy.options("force-push")["protected_branches"],
+            *self.git.workspace.policy.options("force-push")["protected_branches"],
         ]
         return bool(branch) and (branch == default or wildcards.matches_any(listed, branch))
 
@@ -102,7 +102,7 @@ class Judged:
         if same_name and repo.ask("rev-list", "--walk-reflogs", "-1", tracking, "--"):
             return f"{LEASE}={update.branch}"
         # --force-if-includes would refuse even an honest push here, so the commit is named.
-        creates = any(each.options().has("-b -B -c -C --orphan") for each in self.git.earlier)
+        creates = any(made.ref.startswith(HEADS) for made in self.git.refs.created)
         is_checked_out_now = same_name and update.destination not in where.refs and not creates
         held_by = [*(sources or ["HEAD"]), update.destination]
         if not is_checked_out_now and not history.once_held(repo, held_by, seen):
@@ -121,7 +121,7 @@ class Judged:
                 return
             would = f"delete {update.branch} on {where.remote}, whose commits were never fetched"
             raise Refused("force-push-untracked", would, f"git fetch {quote(where.remote)}")
-        going = [tracking, *self.git.refs_deleted_earlier()]
+        going = [tracking, *self.git.refs.deleted]
         if count := history.commits_only_on(repo, tracking, going):
             name = tracking.removeprefix("refs/remotes/")
             would = f"delete {name}, with {history.commits(count)} found nowhere else"

@@ -6,19 +6,18 @@ commands but for that word. So a commit message that mentions `--force` stays as
 
 from __future__ import annotations
 
-from ...base.limits import Unchecked
 from ...base.text import quote
-from ...model.commands import Arg
-from ...programs.git.contents import PUSH_VALUED
-from ...shell.state import Context, State
-from ...shell.walk import Walker
+from ...engine.analyse import analyse_script
+from ...programs.git.refs import PUSH_VALUED
+from ...workspace.timeline import Timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ...engine.scene import Scene
+    from ...model.analysis import Analysis
     from ...model.commands import Command
+    from ...workspace import Workspace
     from .leases import Judged
 
 MOST_TRIES = 60
@@ -66,11 +65,12 @@ def _without_force(word: str) -> list[str] | None:
     return [rest] if rest != "-" else []
 
 
-def rewrite(text: str, scene: Scene, plans: Sequence[Plan]) -> str | None:
+def rewrite(
+    text: str, analysis: Analysis, workspace: Workspace, plans: Sequence[Plan]
+) -> str | None:
     """None if that cannot be done with certainty."""
-    commands = _commands(text, scene)
-    originals = [command for command in scene.commands[: scene.typed] if not command.wraps]
-    if commands is None or len(commands) != len(originals):
+    originals = [command for command in analysis.commands if not command.wraps]
+    if analysis.incomplete:
         return None
     by_command = {plan.command: plan for plan in plans}
     if not all(command in originals for command in by_command):
@@ -86,7 +86,7 @@ def rewrite(text: str, scene: Scene, plans: Sequence[Plan]) -> str | None:
                 tries += 1
                 if tries > MOST_TRIES:
                     return None
-                progress = _progress(_commands(edited, scene), stages)
+                progress = _progress(_commands(edited, workspace), stages)
                 if progress and progress[index] == reached[index] + 1:
                     text, reached = edited, progress
                     break
@@ -95,13 +95,9 @@ def rewrite(text: str, scene: Scene, plans: Sequence[Plan]) -> str | None:
     return text
 
 
-def _commands(text: str, scene: Scene) -> list[Command] | None:
-    walker = Walker(scene.workspace)
-    try:
-        walker.walk(Arg(text), State(scene.workspace.cwd), Context())
-    except Unchecked:
-        return None
-    return [command for command in walker.commands if not command.wraps]
+def _commands(text: str, workspace: Workspace) -> list[Command] | None:
+    analysis = analyse_script(text, Timeline(workspace))
+    return None if analysis.incomplete else [each for each in analysis.commands if not each.wraps]
 
 
 def _progress(commands: list[Command] | None, stages: list[list[list[str]]]) -> list[int] | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.effects import Create, FileEffect
+from ...model.effects import Create, FileEffect, Link
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +13,17 @@ COMMAND_NAMES = ("guardpack", "launch.py", "run.py", "guardpack.installer.main")
 
 
 def before_tool(call: Call, reply: Reply) -> None:
-    scene = call.scene
-    changes = [e for e in scene.effects if isinstance(e, FileEffect) and not isinstance(e, Create)]
+    analysis = call.analysis
+    changes = [
+        e
+        for e in analysis.effects
+        if isinstance(e, FileEffect) and not isinstance(e, (Create, Link))
+    ]
     if changes:
         from .own_files import findings
 
         reply.findings += findings(call, changes)
-    for command in scene.commands:
+    for command in analysis.commands:
         if command.name in (*COMMAND_NAMES, call.client.PROGRAM) and not command.host:
             from .subcommands import loosening
 

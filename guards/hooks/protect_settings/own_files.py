@@ -7,8 +7,7 @@ import os
 from ...base import disk, files
 from ...base.paths import inside
 from ...config import locations
-from ...model.effects import Copy, Delete, Edit, Move, Overwrite, SetPermissions
-from ...workspace.targets import resolve
+from ...model.effects import Copy, Delete, Edit, Move, SetPermissions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ def findings(call: Call, changes: Sequence[FileEffect]) -> Iterator[Finding]:
     for effect in changes:
         if type(effect) is Copy or (isinstance(effect, SetPermissions) and _stays_readable(effect)):
             continue
-        for target in resolve(effect, follow=isinstance(effect, (Edit, Overwrite))):
+        for target in call.timeline.targets(effect):
             if target.is_here and not target.is_guess:
                 yield from _judge(call, effect, target, guarded)
 
@@ -51,13 +50,13 @@ def _changed_paths(effect: FileEffect, target: Target, guarded: _Guarded) -> Ite
     removes = isinstance(effect, (Delete, Move))
     if target.selection:
         paths = list(filter(target.reaches, guarded.existing()))
-    elif removes and os.path.isdir(target.path):
+    elif removes and disk.is_folder(target.path):
         paths = [*filter(target.reaches, guarded.existing()), target.path]
     else:
         paths = list(dict.fromkeys([target.path, effect.path]))
     is_sweeping = target.selection or effect.word.globbed
     for path in paths:
-        removes_nothing = removes and not os.path.lexists(path) and effect.command.name != "ln"
+        removes_nothing = removes and not disk.exists(path) and effect.command.name != "ln"
         if not removes_nothing and not (is_sweeping and _passes_over(effect, path)):
             yield path
 
@@ -90,7 +89,7 @@ class _Guarded:
     def __init__(self, call: Call) -> None:
         workspace = self._workspace = call.workspace
         start = workspace.start
-        bundles = [*locations.bundles(workspace.root, workspace.repo), call.layer.bundle]
+        bundles = [*locations.bundles(workspace.root, workspace.git_dir), call.layer.bundle]
         self._own: list[str] = []
         self._settings: list[str] = []
         for folder in {f"{start}/{locations.FOLDER}", *map(os.path.dirname, bundles)}:
@@ -112,7 +111,7 @@ class _Guarded:
     def existing(self) -> list[str]:
         named = [*self._settings, *self._own]
         inner = [f"{own}/{name}" for own in self._own for name in ("launch.py", "runtime.zip")]
-        return [path for path in named + inner if os.path.lexists(path) and not os.path.isdir(path)]
+        return [path for path in named + inner if disk.exists(path) and not disk.is_folder(path)]
 
     def is_own(self, path: str, effect: FileEffect) -> bool:
         if any(inside(path, own) for own in self._own):

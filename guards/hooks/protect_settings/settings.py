@@ -37,7 +37,7 @@ def disabling(call: Call, effect: FileEffect, path: str) -> Iterator[Finding]:
 
 def _unseen_harm(call: Call, effect: FileEffect, old: Settings) -> str:
     """For a change whose result is not known, only the words of the commands can tell."""
-    commands = upstream(call.scene.commands)
+    commands = upstream(call.analysis.commands)
     said = _all_that_is_said(call, commands)
     if any(key in said for key in old.SWITCHES):
         return "change whether hooks run"
@@ -51,7 +51,7 @@ def _unseen_harm(call: Call, effect: FileEffect, old: Settings) -> str:
 def _all_that_is_said(call: Call, commands: list[Command]) -> str:
     words: list[str] = []
     for command in commands:
-        words += [*command.args, call.scene.input_text(command) or ""]
+        words += [*command.args, command.input_text() or ""]
     return " ".join(words) or cpython.to_json(call.request.arguments)
 
 

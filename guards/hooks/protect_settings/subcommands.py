@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ...base import disk
 from ...engine.messages import subject
 from ...model.options import Options
 from ...model.reply import Finding
@@ -20,7 +21,7 @@ VALUED = "--layer --for --path --until --reason --root --policy --platform --pyt
 
 def loosening(call: Call, command: Command) -> Iterator[Finding]:
     options = Options(command.args, VALUED)
-    if options.has("-h") or options.abbreviates("--help") or options.abbreviates("--dry-run"):
+    if options.has("-h --help --dry-run"):
         return
     if command.name == call.client.PROGRAM:
         loosens = call.client.switches_hooks_off(
@@ -36,19 +37,19 @@ def loosening(call: Call, command: Command) -> Iterator[Finding]:
 def _is_ours(command: Command) -> bool:
     folder = os.path.dirname(command.path(command.argv[0]))
     beside = {"launch.py": "/runtime.zip", "run.py": "/guards/runtime/launch.py"}.get(command.name)
-    return beside is None or os.path.exists(folder + beside) or "guardpack" in command.argv[0]
+    return beside is None or disk.resolves(folder + beside) or "guardpack" in command.argv[0]
 
 
 def _loosens(call: Call, options: Options) -> bool:
     subcommand, action = [*options.operands, "", ""][:2]
     if subcommand == "allow":
-        grants_nothing = options.abbreviates("--revoke") or options.abbreviates("--list")
+        grants_nothing = options.has("--revoke --list")
         return bool(action) and not grants_nothing
     if subcommand == "freeze" and action == "on":  # a new end may be an earlier one
         from ...state.freeze import describe
 
-        return options.abbreviates("--until") and bool(describe(call))
+        return options.has("--until") and bool(describe(call))
     if subcommand == "install":
-        replaces = options.abbreviates("--policy") or options.abbreviates("--python")
+        replaces = options.has("--policy --python")
         return replaces and not options.has("--root")
     return subcommand == "uninstall" or (subcommand, action) == ("freeze", "off")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ...base import files
-from ...model.commands import readable
 from ...model.reply import Finding
 from ...model.request import SHELL
+from ...model.words import readable
 from ...secrets.marker import MASK
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ...engine.call import Call
-    from ...engine.scene import Scene
+    from ...model.analysis import Analysis
     from ...model.commands import Command
 
 # Their words say what to look for, not what to write.
@@ -22,7 +22,7 @@ SEARCHES = ("grep", "egrep", "fgrep", "rg", "ag", "ack", "git", "find")
 
 def findings(call: Call) -> Iterator[Finding]:
     if call.request.tool == SHELL:
-        paths = list(_by_shell(call.scene))
+        paths = list(_by_shell(call.analysis))
     elif edit := call.request.edit:
         replaced = _held(call.path) if edit.old is None else edit.old.count(MASK)
         paths = [call.path] if edit.new.count(MASK) > replaced else []
@@ -49,28 +49,32 @@ def _by_mcp_tool(call: Call) -> Iterator[str]:
         yield call.workspace.absolute(path)
 
 
-def _by_shell(scene: Scene) -> Iterator[str]:
+def _by_shell(analysis: Analysis) -> Iterator[str]:
     from ...model.effects import Edit, Overwrite
 
-    for effect in scene.effects:
+    for effect in analysis.effects:
         if not isinstance(effect, (Edit, Overwrite)) or effect.path.startswith("/dev/"):
             continue
-        text = effect.text or _text_from(effect.command, effect.path, scene)
+        text = (
+            effect.text
+            if effect.text and effect.text.known
+            else _text_from(effect.command, effect.path)
+        )
         if text.count(MASK) > (_held(effect.path) if isinstance(effect, Overwrite) else 0):
             yield effect.path
-    for command in scene.commands:
+    for command in analysis.commands:
         if command.name == "patch" or (command.name == "git" and "apply" in command.args):
-            rows = (scene.input_text(command) or "").splitlines()
+            rows = (command.input_text() or "").splitlines()
             added, removed = (sum(r.count(MASK) for r in rows if r[:1] == s) for s in "+-")
             if added > removed:
                 yield command.cwd
 
 
-def _text_from(command: Command, path: str, scene: Scene) -> str:
+def _text_from(command: Command, path: str) -> str:
     """What may end up in the file, where the exact output is not known."""
     writers = command.stdout.writers if command.stdout.path == path else [command]
     return " ".join(
-        " ".join([*each.args, scene.input_text(each) or ""])
+        " ".join([*each.args, each.input_text() or ""])
         for each in writers
         if each.name not in SEARCHES and not each.wraps
     )

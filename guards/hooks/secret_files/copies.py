@@ -6,23 +6,26 @@ import os
 
 from ...base import disk
 from ...base.paths import inside
+from ...model.git_effects import AddWorktree
+from ...secrets.paths import Secrets
 from ...workspace.repo import IGNORED, UNTRACKED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...engine.scene import Scene
+    from ...engine.call import Call
+    from ...model.effects import Effect
     from .leak import Leak
 
 
-def stays_guarded(leak: Leak, destination: str, scene: Scene) -> bool:
+def stays_guarded(leak: Leak, destination: str, effect: Effect, call: Call) -> bool:
     """It is, if its name marks it as a secret too, git does not track it, and it stays close by."""
-    workspace = scene.workspace
+    workspace = call.workspace
     if not destination.startswith("/"):
         return False
-    copy = disk.real(destination + leak.below)
+    copy = call.timeline.before(effect.command).real(destination + leak.below)
     repo = workspace.repo_at(copy)
-    is_tracked = repo and os.path.exists(copy) and repo.status_of(copy) not in (UNTRACKED, IGNORED)
-    if is_tracked or not workspace.secrets.named(copy):
+    is_tracked = repo and disk.resolves(copy) and repo.status_of(copy) not in (UNTRACKED, IGNORED)
+    if is_tracked or not workspace.shared(Secrets).named(copy):
         return False
     original = leak.path.removesuffix(leak.below)
     if not original.startswith("/") or os.path.dirname(original) == os.path.dirname(destination):
@@ -30,5 +33,5 @@ def stays_guarded(leak: Leak, destination: str, scene: Scene) -> bool:
     is_ours = workspace.in_project(disk.real(leak.path))
     if workspace.in_project(copy):
         return is_ours or workspace.is_ignored(copy)
-    adds = (each for each in scene.commands if each.name == "git" and "worktree" in each.args)
-    return is_ours and any(inside(copy, add.path(word)) for add in adds for word in add.args[2:])
+    worktrees = (each for each in call.analysis.effects if isinstance(each, AddWorktree))
+    return is_ours and any(inside(copy, worktree.path) for worktree in worktrees)

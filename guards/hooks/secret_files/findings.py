@@ -7,10 +7,10 @@ import os
 from ...base import disk
 from ...base.text import listing, quote
 from ...engine.messages import finding_for, subject
-from ...model.commands import readable
-from ...model.effects import Delete, Discard, Edit, FileEffect
+from ...model.effects import Delete, Discard, FileEffect
 from ...model.reply import Finding
-from ...secrets.paths import kind_of
+from ...model.words import readable
+from ...secrets.paths import Secrets, kind_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def exposed(call: Call, exposure: Exposure) -> Iterator[Finding]:
 
 def _display(workspace: Workspace, path: str) -> str:
     shown = readable(workspace.display(path))
-    is_link = os.path.islink(path)
+    is_link = disk.is_link(path)
     return f"{workspace.display(disk.real(path))} (by the link {shown})" if is_link else shown
 
 
@@ -58,37 +58,23 @@ def _names_only(workspace: Workspace, path: str) -> str:
     if path.startswith("$"):
         return f'test -n "{path}" && echo set'
     name = os.path.relpath(disk.real(path), workspace.cwd) if path.startswith("/") else ""
-    is_dotenv = kind_of(disk.real(path)) == "dotenv" and name.isprintable() and os.path.isfile(path)
+    is_dotenv = kind_of(disk.real(path)) == "dotenv" and name.isprintable() and disk.is_file(path)
     operand = "./" + name if name.startswith("-") else name
     return f"{NAMES_ONLY} {quote(operand)}" if is_dotenv else ""
 
 
-def edited(call: Call, edit: Edit) -> Iterator[Finding]:
-    from ...workspace.targets import resolve
-
-    secrets = call.workspace.secrets
-    for target in resolve(edit, follow=True):
-        if not target.is_here or target.is_guess or call.workspace.places.is_temporary(target.path):
-            continue
-        paths = [edit.path]
-        if target.selection:
-            paths = list(filter(target.reaches, secrets.under(target.path)))
-        if found := list(filter(secrets.holds_one, paths)):
-            yield _overwrite(call, edit, "edit", found)
-
-
 def destroyed(call: Call) -> Iterator[Finding]:
-    secrets = call.workspace.secrets
-    for loss in call.scene.losses:
+    secrets = call.workspace.shared(Secrets)
+    for loss in call.losses:
         effect = loss.effect
         if not isinstance(effect, (FileEffect, Discard)):
             continue
-        if found := [p for p in loss.files if not os.path.islink(p) and secrets.holds_one(p)]:
+        if found := [p for p in loss.files if not disk.is_link(p) and secrets.holds_one(p)]:
             verb = "delete" if isinstance(effect, (Delete, Discard)) else "overwrite"
-            yield _overwrite(call, effect, verb, found)
+            yield endangered(call, effect, verb, found)
 
 
-def _overwrite(call: Call, effect: FileEffect | Discard, verb: str, paths: list[str]) -> Finding:
+def endangered(call: Call, effect: FileEffect | Discard, verb: str, paths: list[str]) -> Finding:
     names = listing([_display(call.workspace, path) for path in paths])
     message = f"{subject(effect.command)} would {verb} the secret in {names}."
     safer = ""
@@ -102,7 +88,7 @@ def attached(call: Call, prompt: str) -> Iterator[Finding]:
     """The client puts the contents of each `@path` in a prompt before the model."""
     workspace = call.workspace
     for path in map(workspace.absolute, _mentions(prompt)):
-        if workspace.secrets.holds_one(path):
+        if workspace.shared(Secrets).holds_one(path):
             message = f"This prompt would show the model the secret in {_display(workspace, path)}."
             yield Finding("secret-in-prompt", message, paths=[path])
 

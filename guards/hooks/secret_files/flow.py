@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import os
 
+from ...base import disk
 from ...base.paths import basename, inside
-from ...model.commands import EACH, OPAQUE
-from ...model.effects import Flow, Match, Print, PrintEnvironment, Read
-from ...secrets.paths import kind_of
+from ...model.effects import WORK, Flow, Print, PrintEnvironment, Read, RuleHit
+from ...model.words import EACH, OPAQUE
+from ...secrets.paths import LOOK_BYTES, Secrets, kind_of
+from ...workspace.present import FILE, SYMLINK
 from .leak import Leak
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import Any
 
-    from ...engine.scene import Scene
-    from ...model.commands import Arg, Command
+    from ...engine.call import Call
+    from ...model.commands import Command
     from ...model.effects import Effect
     from ...model.selection import Selection
+    from ...model.words import Arg
+    from ...workspace.present import Content, Present
+
 
 RULES = {
     "terminal": "secret-show",
@@ -28,7 +34,7 @@ RULES = {
     "request": "secret-upload",
 }
 # These name a file without putting a real secret in it.
-FETCH_NOTHING = ("cp", "touch", "ls", "test", "[", "[[", "echo", "cat", "grep")
+FETCH_NOTHING = ("cp", "mv", "rm", "touch", "ls", "test", "[", "[[", "echo", "cat", "grep")
 
 
 class Exposure:
@@ -38,14 +44,13 @@ class Exposure:
 
 
 class Tracer:
-    def __init__(self, scene: Scene) -> None:
-        self._scene, self._workspace = scene, scene.workspace
-        self._secrets = scene.workspace.secrets
+    def __init__(self, call: Call) -> None:
+        self._call, self._workspace = call, call.workspace
+        self._secrets = call.workspace.shared(Secrets)
         self._printed: dict[Command, list[Leak]] = {}  # what each command's output holds
-        self._copies: list[str] = []  # the secret files that the call makes
 
     def exposures(self) -> Iterator[Exposure]:
-        for effect in self._scene.effects:
+        for effect in self._call.analysis.effects:
             if leaks := self._leaks(effect):
                 yield from self._send(effect, leaks)
 
@@ -59,9 +64,9 @@ class Tracer:
             # A key in a request's field is being used. A whole file in one is being sent away.
             return [leak for leak in leaks if leak.is_whole or effect.to != "request"]
         if isinstance(effect, PrintEnvironment):
-            variables = effect.command.variables.items()
+            variables = effect.variables.items()
             return [leak.as_variable(name) for name, v in variables for leak in self._in_word(v)]
-        if isinstance(effect, Match) and effect in self._scene.matches("secret-files"):
+        if isinstance(effect, RuleHit) and self._call.recipe_of(effect) == "secret-files":
             return [Leak("", rule=effect)]
         return []
 
@@ -73,18 +78,18 @@ class Tracer:
             to, destination, lands_elsewhere = effect.to, effect.destination, bool(command.host)
         for leak in leaks:
             leak.reader = leak.reader or command
-        if to == "pipe":
+        if to in ("pipe", "file"):
             self._printed.setdefault(command, []).extend(leaks)
-        elif destination.startswith(("/dev/tcp/", "/dev/udp/")):
+        if destination.startswith(("/dev/tcp/", "/dev/udp/")):
             to = "network"
         elif to in ("file", "archive") and lands_elsewhere:
             return
         elif to == "file":
             from .copies import stays_guarded
 
-            kept = [leak for leak in leaks if stays_guarded(leak, destination, self._scene)]
-            self._copies += [destination + leak.below for leak in kept]
-            leaks = [leak for leak in leaks if leak not in kept]
+            leaks = [
+                each for each in leaks if not stays_guarded(each, destination, effect, self._call)
+            ]
         if to in RULES and leaks:
             is_piped = to == "terminal" and command.stdin and command.stdin.commands
             reader = leaks[0].reader if is_piped else None
@@ -117,55 +122,110 @@ class Tracer:
 
     def _read(self, effect: Read, word: Arg) -> Iterator[Leak]:
         command = effect.command
-        path = command.path(word)
+        path, files = command.path(word), self._call.timeline.before(command)
         if word.startswith("/dev/fd/"):
             yield from self._from(word.sources)
         elif word.selection and EACH in word and not command.host:
-            yield from self._selected(effect, word.selection)
+            yield from self._selected(effect, word.selection, files)
         elif command.host or OPAQUE in path or effect.text is not None:
             if self._secrets.named("/" + path):
-                yield Leak(path, whole=True, text=effect.text, on_disk=False)
-        elif effect.tree and os.path.isdir(path):
-            yield from self._in_tree(effect, effect.tree, path)
-        elif not os.path.lexists(path):
-            is_staged = effect.to == "git" and path in self._copies and path in (effect.tree or ())
-            if is_staged or self._may_be_secret_by_then(command, path):
-                yield Leak(path, whole=True, on_disk=False)
-        elif self._secrets.holds_one(path) and self._is_taken(effect, path):
-            yield Leak(path, whole=True, named=not word.globbed)
+                yield Leak(path, is_whole=True, text=effect.text, is_on_disk=False)
+        elif (
+            not effect.opens_link
+            and not word.endswith(("/", "/."))
+            and files.kinds(path, follow=False) == {SYMLINK}
+        ):
+            return
+        elif not files.exists(path):
+            if self._may_be_fetched(command, path):
+                yield Leak(path, is_whole=True, is_on_disk=False)
+        else:
+            if effect.tree and files.is_folder(path):
+                yield from self._in_tree(effect, effect.tree, path, files)
+            leaks = self._in_file(path, files, is_named=not word.globbed)
+            # Git takes a file by its status, even when it is named.
+            is_by_status = command.name == "git" and effect.to != "file" and effect.tree is not None
+            yield from leaks if not leaks or not is_by_status or path in (effect.tree or ()) else ()
 
-    def _selected(self, effect: Read, selection: Selection) -> Iterator[Leak]:
+    def _in_file(
+        self, path: str, files: Present, *, below: str = "", is_named: bool = False
+    ) -> list[Leak]:
+        """Return the secrets that a file may hold by then, wherever they were before the call."""
+        marks: dict[str, Any] = {"is_whole": True, "below": below, "is_named": is_named}
+        if not files.is_changed:
+            return [Leak(path, **marks)] if self._secrets.holds_one(path) else []
+        leaks = []
+        for content in files.contents(path):
+            source, writes = content.disk_path, content.writes
+            if source is not None:
+                source = path if disk.real(path) == source else source
+                if self._secrets.holds_one(source) or self._is_secret_by_new_name(path, source):
+                    leaks.append(Leak(source, **marks))
+            elif (
+                content.kind == FILE
+                and (not writes or writes[0].text is None)
+                and self._is_unseen_secret(path, content)
+            ):
+                leaks.append(Leak(path, is_on_disk=False, **marks))
+            leaks += self._from(writer for write in writes for writer in write.writers)
+        return leaks
+
+    def _is_secret_by_new_name(self, path: str, source: str) -> bool:
+        if path == source or not self._secrets.named(path):
+            return False
+        return self._secrets.is_in(path, self._call.timeline.present.text(source, LOOK_BYTES) or "")
+
+    def _is_unseen_secret(self, path: str, content: Content) -> bool:
+        """Only its name can tell for a file that a download makes, or that git puts back."""
+        if content.writes:
+            return self._secrets.named(path)
+        stored = content.origin[1]
+        return (
+            self._secrets.holds_one(stored) if disk.exists(stored) else self._secrets.named(stored)
+        )
+
+    def _selected(self, effect: Read, selection: Selection, files: Present) -> Iterator[Leak]:
         def is_reached(path: str) -> bool:
             return selection.covers(path, recursive=effect.tree is not None)
 
         links = None if effect.to == "archive" and not effect.follows_links else is_reached
         for root in selection.roots:
-            paths = self._secrets.under(root, links) if root.startswith("/") else ()
+            paths = self._candidates(root, links, files) if root.startswith("/") else ()
             for path in filter(is_reached, paths):
-                yield Leak(path, whole=True, below="/" + basename(path))
+                yield from self._in_file(path, files, below="/" + basename(path))
 
-    def _in_tree(self, effect: Read, tree: Selection, root: str) -> Iterator[Leak]:
-        copies = [path for path in self._copies if effect.to == "git" and inside(path, root)]
-        for path in self._secrets.under(root, bool if effect.follows_links else None) + copies:
-            leak = Leak(path, whole=True, below=path[len(root.rstrip("/")) :])
-            # The search is tried first, as that is cheaper than asking git what it ignores.
-            if leak.through(effect) and path in tree:
-                yield leak
+    def _in_tree(self, effect: Read, tree: Selection, root: str, files: Present) -> Iterator[Leak]:
+        for path in self._candidates(root, bool if effect.follows_links else None, files):
+            for leak in self._in_file(path, files, below=path[len(root.rstrip("/")) :]):
+                # The search is tried first, as that is cheaper than asking git what it ignores.
+                if leak.through(effect) and path in tree:
+                    yield leak
 
-    @staticmethod
-    def _is_taken(effect: Read, path: str) -> bool:
-        """Git takes a file by its status, even when it is named, and stores a link as a link."""
-        if effect.command.name != "git" or effect.tree is None or effect.to == "file":
-            return True
-        return not os.path.islink(path) and path in effect.tree
+    def _candidates(
+        self, root: str, links: Callable[[str], bool] | None, files: Present
+    ) -> list[str]:
+        """Return the paths under a root that may hold a secret, and the wanted links to any."""
+        if not files.is_changed:
+            return self._secrets.under(root, links)
+        found = []
+        for real in files.real_paths(root):
+            sources = (path for area, path in files.origins_under((WORK, real)) if area == WORK)
+            origins = (
+                each for source in sources for each in self._secrets.under(source, links and bool)
+            )
+            places = (place for origin in origins for place in files.places((WORK, origin)))
+            paths = [path for area, path in places if area == WORK and inside(path, real)]
+            found += [root + path[len(real) :] for path in paths + files.written_under(real)]
+        wanted = (p for p in found if p == root or not files.is_link(p) or (links and links(p)))
+        return list(dict.fromkeys(wanted))
 
-    def _may_be_secret_by_then(self, command: Command, path: str) -> bool:
-        """For an absent file: the call itself fetches it, or it is a credential store by name."""
-        if path in self._scene.walker.written or not self._secrets.named(path):
+    def _may_be_fetched(self, command: Command, path: str) -> bool:
+        """Whether an absent file is a credential store, or one that an unseen program may fetch."""
+        if not self._secrets.named(path):
             return False
-        workspace = self._workspace
+        workspace, commands = self._workspace, self._call.analysis.commands
         in_home = inside(path, workspace.home) and not workspace.in_project(path)
-        earlier = (each for each in self._scene.earlier(command) if each.name not in FETCH_NOTHING)
-        words = (word for each in earlier if not each.wraps for word in each.args)
-        is_fetched = any(basename(path) in word for word in words)
+        earlier = commands[: commands.index(command)] if command in commands else []
+        fetchers = (each for each in earlier if each.name not in FETCH_NOTHING and not each.wraps)
+        is_fetched = any(basename(path) in word for each in fetchers for word in each.args)
         return is_fetched or (in_home and kind_of(path) != "dotenv")

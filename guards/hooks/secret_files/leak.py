@@ -8,7 +8,7 @@ from ...base.lazy import lazy
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...model.commands import Command
-    from ...model.effects import Match, Read
+    from ...model.effects import Read, RuleHit
 
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "0123456789")
 _SHIFT = str.maketrans("".join(_ALPHABETS), "".join(each[1:] + each[0] for each in _ALPHABETS))
@@ -26,19 +26,19 @@ class Leak:
         self,
         path: str,
         *,
-        whole: bool = False,
-        named: bool = False,
+        is_whole: bool = False,
+        is_named: bool = False,
         below: str = "",
         text: str | None = None,
-        on_disk: bool = True,
-        rule: Match | None = None,
+        is_on_disk: bool = True,
+        rule: RuleHit | None = None,
     ) -> None:
         self.path = path  # a file, a `$VARIABLE`, or empty for what a program prints
-        self.is_whole = whole
-        self.is_named = named  # by the command itself
+        self.is_whole = is_whole
+        self.is_named = is_named  # by the command itself
         self.below = below  # its path under the folder that is being copied
         self.rule = rule
-        self._text, self._on_disk = text, whole and on_disk
+        self._text, self._on_disk = text, is_whole and is_on_disk
 
     @lazy
     def lines(self) -> list[tuple[str, str]]:
@@ -52,17 +52,19 @@ class Leak:
 
     def through(self, read: Read) -> Leak | None:
         """What is left of it after a command's filter."""
-        if read.search is None:
+        search = read.filter
+        if search is None:
             return self
-        label = f"{read.word}{self.below}:" if read.labels_lines and read.word else ""
+        label = f"{read.word}{self.below}:" if search.labels_lines and read.word else ""
         outputs = [
-            [[label + piece for piece in read.search(each)] for each in pair] for pair in self.lines
+            [[label + piece for piece in search.printed(each)] for each in pair]
+            for pair in self.lines
         ]
         is_unseen = not self._on_disk and self._text is None
         hits = any(real for real, _ in outputs)
         # A search of a named secret is refused even with no match, which would tell of it too.
         tells_by_absence = self.is_named and not hits
-        if read.picks_lines and (is_unseen or tells_by_absence or (hits and read.with_context)):
+        if search.picks_lines and (is_unseen or tells_by_absence or (hits and search.with_context)):
             return self
         if all(real == twin for real, twin in outputs) and not (is_unseen and not self.is_whole):
             return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from ...base import files
+from ...base import disk, files
 from ...base.text import one_line
 from ...config import locations
 from ...config.catalog import DEFAULTS, PACKED_RULES
@@ -27,7 +27,7 @@ CHANGE_NAMES = {"?": "untracked", "U": "conflicted", "A": "added", "D": "deleted
 
 def about_git(call: Call) -> list[str]:
     workspace, options = call.workspace, call.policy.options("session-context")
-    here = os.path.realpath(workspace.cwd)
+    here = disk.real(workspace.cwd)
     repo = workspace.repo_at(here) if workspace.in_project(here) else workspace.repo
     if repo is None:
         return ["This project is not in a git repository."]
@@ -86,7 +86,7 @@ def _layers(call: Call) -> list[Layer]:
     if call.layer.name == "managed":
         return [call.layer]
     start = call.workspace.start
-    bundles = locations.bundles(start, call.workspace.repo)
+    bundles = locations.bundles(start, call.workspace.git_dir)
     others = [Layer(name, path, call.layer.image) for path, name in bundles.items()]
     return [call.layer, *(layer for layer in others if layer.name != call.layer.name)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ...base import disk
 from ...base.text import one_line
 from ...model.reply import Reminder
 from ...state import baseline, once
@@ -63,7 +64,7 @@ def _left_in(repo: Repo, start: baseline.Baseline, authorship: Authorship) -> li
             is_own = (
                 not start.is_old(path)
                 and authorship.is_own(path)
-                and not (code == UNTRACKED and os.path.exists(path + "/.git"))
+                and not (code == UNTRACKED and disk.resolves(path + "/.git"))
             )
         left += [path] if is_own else []
         if len(left) > MOST_NAMED:

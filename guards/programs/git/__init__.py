@@ -1,51 +1,64 @@
-"""What git's subcommands would lose, save, show or push."""
+"""Git. Each subcommand that loses, saves, shows or pushes something is a program of its own."""
 
 from __future__ import annotations
 
-from ...base.lazy import find
-from ...model.effects import Save
-from .invocation import Git
+from ...model.options import Options
+from ..program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterator
 
-    from ...engine.scene import Scene
-    from ...model.commands import Command
+    from ...model.commands import Launch
     from ...model.effects import Effect
+    from ..program import Invocation
 
-# The module that describes each subcommand, in a function of the subcommand's name.
-MODULES = {
-    **dict.fromkeys(("reset", "checkout", "switch", "restore", "rm", "mv", "clean"), "work_tree"),
-    **dict.fromkeys(("checkout-index", "read-tree", "worktree", "submodule"), "work_tree"),
-    "apply": "patches",
-    **dict.fromkeys(("stash", "branch", "update-ref", "reflog", "filter-repo"), "refs"),
-    **dict.fromkeys(("add", "stage", "commit", "show", "cat-file", "grep"), "contents"),
-    **dict.fromkeys(("diff", "log", "blame", "push", "update-index", "archive"), "contents"),
-}
+
+GLOBAL_SWITCHES = (
+    "-p -P --paginate --no-pager --bare --no-optional-locks --no-replace-objects "
+    "--literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs"
+)
 # Git's own commands cannot be aliased, so these need no look at the configuration.
-HARMLESS = (
-    "status fetch pull merge rebase cherry-pick revert tag remote config init clone rev-parse "
-    "rev-list ls-files ls-tree ls-remote merge-base describe shortlog am bisect gc help "
-    "check-ignore symbolic-ref for-each-ref show-ref diff-tree notes version count-objects fsck"
+READ_ONLY = (
+    "status fetch remote config clone rev-list ls-tree ls-remote merge-base describe shortlog gc "
+    "help check-ignore for-each-ref show-ref diff-tree notes version count-objects fsck prune"
 ).split()
+MOVES_REFS = "pull cherry-pick revert am bisect filter-branch".split()
 
 
-def describe(command: Command, scene: Scene) -> Iterable[Effect]:
-    git = Git(command, scene)
-    name = git.subcommand
-    if not name or name in HARMLESS or {"--help", "-h"} & set(git.args[:1]):
-        return ()
-    if name not in MODULES:
-        return git.alias_effects()
-    effects: Iterable[Effect] = find(f"{__package__}.{MODULES[name]}", name.replace("-", "_"))(git)
-    return effects
+def _other_subcommand(run: Invocation) -> Iterator[Effect | Launch]:
+    words = run.options.operands
+    if not words or words[0] in READ_ONLY:
+        return
+    from ...model.git_effects import GitEffect
+    from .invocation import Git
+
+    git = Git(run.command, run.options, words[1:], Options([]), run.reader.timeline)
+    if words[0] in MOVES_REFS:
+        yield GitEffect(run.command, git.top)
+    else:
+        yield from git.alias(words[0])
 
 
-def tested_clean(command: Command, _: Scene) -> Iterable[Effect]:
+def _test(run: Invocation) -> Iterator[Effect]:
     """Once `[ -z "$(git status --porcelain)" ]` has succeeded, nothing is uncommitted."""
-    asked = command.args[1].sources if command.args[:1] == ["-z"] and command.args[1:] else ()
+    args = run.args
+    asked = list(args[1].sources) if args[:1] == ["-z"] and args[1:] else []
     if any(str(each) in ("git status --porcelain", "git status -s") for each in asked):
+        from ...model.git_effects import FoundClean
         from ...workspace.repo import IGNORED
 
-        yield Save(command, lambda _, status: status != IGNORED, may_fail=True)
+        root = run.workspace.work_tree_at(run.files.real(asked[0].cwd)) or ""
+        yield FoundClean(run.command, root, lambda _, status: status != IGNORED, with_index=True)
+
+
+PROGRAMS = {
+    "git": Program(
+        "-C -c --git-dir --work-tree --namespace --config-env",
+        GLOBAL_SWITCHES,
+        effects=_other_subcommand,
+        in_order=True,
+        rule_valued="-C -c",
+    ),
+    "test|[|[[": Program(effects=_test),
+}

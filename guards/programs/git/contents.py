@@ -1,21 +1,25 @@
-"""Subcommands that stage, commit, print or push the contents of files."""
+"""Subcommands that stage, commit or print the contents of files."""
 
 from __future__ import annotations
 
-import os
-
-from ...base import disk, files
-from ...model.commands import Arg
-from ...model.effects import Overwrite, Print, Push, Read, Save
-from ...secrets.paths import kind_of
+from ...base import disk
+from ...model.effects import INDEX, WORK, LineFilter, Overwrite, Print, Read
+from ...model.git_effects import Commit, FoundClean, Transfer
+from ...model.options import Options
+from ...model.selection import Selection
+from ...model.words import Arg
+from ...secrets.paths import Secrets, kind_of
+from ...workspace.repo import IGNORED, UNTRACKED, is_tracked
+from .invocation import subcommand
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from ...model.effects import Effect
-    from ...model.options import Options
+    from ...workspace.present import Present
     from .invocation import Git
+
 
 COMMIT_VALUED = "-m --message -F --file -C -c --author --date --fixup --squash --trailer -t"
 DIFF_VALUED = "-n --max-count -S -G -L --author --grep --since --until --output"
@@ -23,175 +27,189 @@ NAMES_ONLY = (
     "--stat --name-only --name-status --numstat --shortstat --quiet --no-patch -s --check --raw "
     "--compact-summary"
 )
-PUSH_VALUED = "-o --push-option --repo --receive-pack --exec"
-PUSH_DESTROYS = ("--force", "--force-with-lease", "--delete", "--mirror", "--prune")
 
 
 def _reads(
-    git: Git, specs: list[Arg], takes: Callable[[str], bool], to: str = "stdout"
+    git: Git,
+    specs: list[Arg],
+    takes: Callable[[str], bool],
+    *,
+    to: str = "stdout",
+    filter: LineFilter | None = None,
 ) -> Iterator[Read]:
-    """The files that the pathspecs name, less those whose status `takes` refuses."""
-    from ...model.selection import Selection
+    """Yield reads of the files that the pathspecs name, less those whose status `takes` refuses."""
     from . import pathspec
-    from .by_then import status_of
 
-    named = pathspec.matcher(specs, git.cwd, git.top)
+    named = git.matcher(specs or [Arg(".")])
     resolved = (pathspec.resolve(spec, git.cwd, git.top) for spec in specs)
     roots = [root for root, excludes in resolved if not excludes] or [git.cwd]
-    if not all(map(os.path.lexists, roots)) and any(not s.known or "*" in s for s in specs):
+    if any(not spec.known or "*" in spec for spec in specs) and not all(
+        map(git.files.exists, roots)
+    ):
         roots = [git.top]
+
+    def is_taken(path: str) -> bool:
+        return named(path) and any(map(takes, _statuses(git, path)))
+
     for root in roots:
-        tree = Selection({root: root}, lambda path: named(path) and takes(status_of(git, path)))
-        yield Read(git.command, Arg(root), to=to, tree=tree)
+        tree = Selection({root: root}, is_taken)
+        yield Read(git.command, Arg(root), to=to, tree=tree, filter=filter, opens_link=False)
 
 
-def _changed_secrets(git: Git, query: list[str], specs: list[Arg], to: str) -> Iterator[Read]:
-    """The secrets among the files that a git query lists.
+def _statuses(git: Git, path: str) -> list[str]:
+    if git.repo:
+        return git.files.statuses(git.repo, path)
+    return [
+        IGNORED if _is_ignored_at_top(git, path) else UNTRACKED
+    ]  # in a repository yet to be made
 
-    It is put only if one is named, or lies unignored here or at the root: to ask before every
-    diff and commit would slow them in a large repository.
+
+def _is_ignored_at_top(git: Git, path: str, files: Present | None = None) -> bool:
+    from ...base.ignore_rules import ignores
+
+    rules = (files or git.files).text(git.top + "/.gitignore") or ""
+    return ignores(rules.split("\n"), path[len(git.top) + 1 :])
+
+
+def _listed_secrets(git: Git, query: list[str], specs: list[Arg]) -> Iterator[str]:
+    """Yield the files that a git query lists, if a secret may be among them.
+
+    It may be if one is named, or lies unignored here or at the root. To ask before every diff and
+    commit would slow them in a large repository.
     """
     if git.repo is None:
         return
-    secrets = git.scene.workspace.secrets
-    if not any(map(secrets.holds_one, [*_candidates_nearby(git), *map(git.path, specs)])):
+    near = (f"{folder}/{name}" for folder in {git.top, git.cwd} for name in disk.names(folder))
+    present = git.timeline.present
+    unignored = [
+        path for path in near if kind_of(path) and not _is_ignored_at_top(git, path, present)
+    ]
+    if not any(map(git.workspace.shared(Secrets).holds_one, [*unignored, *map(git.path, specs)])):
         return
-    from .pathspec import matcher
-
-    named = matcher(specs or [Arg(":/")], git.cwd, git.top)
+    named = git.matcher(specs)
     listed = git.repo.ask(query[0], "--name-only", "-z", "--format=", *query[1:], "--") or ""
     for path in {f"{git.top}/{name.strip()}" for name in listed.split("\0")}:
-        if named(path) and os.path.isfile(path) and not os.path.islink(path):
-            yield Read(git.command, Arg(path), to=to)
+        if named(path) and disk.is_file(path) and not disk.is_link(path):
+            yield path
 
 
-def _candidates_nearby(git: Git) -> list[str]:
-    """The files here and at the root that are named like secrets and are not ignored."""
-    near = (entry.path for folder in {git.top, git.cwd} for entry in disk.entries(folder))
-    candidates = [path for path in near if kind_of(path)]
-    if not candidates:
-        return []
-    from ...base.wildcards import ignores
-
-    rules = (files.read_text(git.top + "/.gitignore") or "").splitlines()
-    return [path for path in candidates if not ignores(rules, path[len(git.top) + 1 :])]
-
-
-def add(git: Git) -> Iterator[Effect]:
-    from .by_then import staged_by
-
-    if git.top and (staged := staged_by(git)):
-        yield from _reads(git, *staged, to="git")
-
-
-stage = add
-
-
-def update_index(git: Git) -> Iterator[Effect]:
-    options = git.options()
-    if options.has("--add"):
-        yield from (Read(git.command, git.path(word), to="git") for word in options.operands)
-
-
-def archive(git: Git) -> Iterator[Effect]:
-    outputs = git.options("-o --output").values("-o --output")
-    return (Overwrite(git.command, git.path(word)) for word in outputs)
-
-
-def commit(git: Git) -> Iterator[Effect]:
-    options = git.options(COMMIT_VALUED)
-    if git.repo is None or options.has("--dry-run"):
+def _add(git: Git) -> Iterator[Effect]:
+    options = git.options
+    if not git.top or not (options.has("-A --all -u --update") or options.operands):
         return
-    messages = [word for word in options.values("-m --message") if word.sources or word.origins]
-    if messages:
-        yield Print(git.command, messages, to="git")
-    specs = options.operands
-    if not specs and options.has("-a --all"):
-        specs = [Arg(":/")]
-    if not any(map(git.earlier_of, ("rm", "reset", "restore"))):
-        against = "HEAD" if specs else "--cached"
-        yield from _changed_secrets(git, ["diff", "--diff-filter=d", against], specs, "git")
+    specs = options.operands or [Arg(":/")]
 
-    def keeps(path: str, status: str) -> bool:
-        from .by_then import after_staging, is_tracked
-        from .pathspec import matcher
+    def takes(status: str) -> bool:
+        if status == IGNORED:
+            return options.has("-f --force")
+        return is_tracked(status) or not options.has("-u --update")
 
-        status = after_staging(git, path, status)
-        if specs and is_tracked(status) and matcher(specs, git.cwd, git.top)(path):
-            return True
-        return not options.operands and status[1] == " "
-
-    yield Save(git.command, keeps, may_fail=True)
+    yield from _reads(git, specs, lambda status: bool(status) and takes(status), to="git")
+    named = git.named_paths(specs)
+    yield Transfer(git.command, git.top, WORK, [INDEX], git.taking(specs, takes), named=named)
 
 
-def _patches(git: Git, options: Options, query: list[str]) -> Iterator[Effect]:
+def _update_index(git: Git) -> Iterator[Effect]:
+    if git.options.has("--add"):
+        yield from (Read(git.command, git.path(word), to="git") for word in git.options.operands)
+
+
+def _outputs(git: Git) -> Iterator[Effect]:
+    return (Overwrite(git.command, git.path(word)) for word in git.options.values("-o --output"))
+
+
+def _commit(git: Git) -> Iterator[Effect]:
+    command, options, repo = git.command, git.options, git.repo
+    if repo is None:
+        return
+    if messages := [w for w in options.values("-m --message") if w.sources or w.origins]:
+        yield Print(command, messages, "git")
+    specs = options.operands or ([Arg(":/")] if options.has("-a --all") else [])
+    for path in _listed_secrets(
+        git, ["diff", "--diff-filter=d", "HEAD" if specs else "--cached"], specs
+    ):
+        if any(
+            s[:1] in "MAT" if not specs else is_tracked(s)
+            for s in git.files.statuses(repo, path)
+            if s
+        ):
+            yield Read(command, Arg(path), to="git")
+    takes = git.taking(specs, lambda status: bool(specs) and is_tracked(status))
+    yield Commit(command, repo.root, takes, with_index=not options.operands)
+
+
+def _patches(git: Git, query: list[str]) -> Iterator[Effect]:
+    options, words = git.options, git.options.operands
     if options.has(NAMES_ONLY) and not options.has("-p --patch"):
         return
-    words = options.operands
     count = len(words) if options.separator is None else options.separator
-    specs = [w for at, w in enumerate(words) if at >= count or os.path.lexists(git.path(w))]
+    specs = [word for at, word in enumerate(words) if at >= count or disk.exists(git.path(word))]
     revisions = [word for word in words if word not in specs and word.known]
-    yield from _changed_secrets(git, [*query, "--end-of-options", *revisions], specs, "stdout")
+    for path in _listed_secrets(git, [*query, "--end-of-options", *revisions], specs):
+        yield Read(git.command, Arg(path))
 
 
-def show(git: Git) -> Iterator[Effect]:
-    options = git.options(DIFF_VALUED)
-    blobs = [word for word in options.operands if ":" in word]
-    if not blobs:
-        yield from _patches(git, options, ["show"])
-    if git.repo is None or options.has("-e -t -s"):
+def _show(git: Git) -> Iterator[Effect]:
+    is_of_blobs = any(":" in word for word in git.options.operands)
+    return _blobs(git) if is_of_blobs else _patches(git, ["show"])
+
+
+def _blobs(git: Git) -> Iterator[Effect]:
+    if git.repo is None or git.options.has("-e -t -s"):
         return
-    for word in blobs:
+    for word in git.options.operands:
         path = f"{git.top}/{word.rpartition(':')[2].removeprefix('./')}"
-        if not kind_of(path):
-            continue
-        text = git.repo.ask("cat-file", "blob", "--end-of-options", word)
-        if text and git.scene.workspace.secrets.is_in(path, text):
-            read = Read(git.command, Arg(path))
-            read.text = text
-            yield read
+        if ":" in word and kind_of(path):
+            text = git.repo.ask("cat-file", "blob", "--end-of-options", word)
+            if text and git.workspace.shared(Secrets).is_in(path, text):
+                yield Read(git.command, Arg(path), text=text)
 
 
-def cat_file(git: Git) -> Iterator[Effect]:
-    return show(git) if any(":" in word for word in git.args) else iter(())
+def _blame(git: Git) -> Iterator[Effect]:
+    return (Read(git.command, git.path(word)) for word in git.options.operands[-1:])
 
 
-def blame(git: Git) -> Iterator[Effect]:
-    return (Read(git.command, git.path(word)) for word in git.options("-L").operands[-1:])
-
-
-def log(git: Git) -> Iterator[Effect]:
-    options = git.options(DIFF_VALUED)
+def _log(git: Git) -> Iterator[Effect]:
+    options = git.options
     if options.has("-p -u --patch"):
         counts = [*options.values("-n --max-count"), *(w[1:] for w in git.args if w[:1] == "-")]
-        count = next((number for number in counts if number.isdecimal()), "1000")
-        query = ["log", "-n", count]
-        yield from _patches(git, options, [*query, "--all"] if options.has("--all") else query)
+        query = ["log", "-n", next((number for number in counts if number.isdecimal()), "1000")]
+        yield from _patches(git, [*query, "--all"] if options.has("--all") else query)
 
 
-def diff(git: Git) -> Iterator[Effect]:
-    options = git.options(DIFF_VALUED)
+def _diff(git: Git) -> Iterator[Effect]:
+    options = git.options
     is_cached = options.has("--cached --staged")
-    yield from (Overwrite(git.command, git.path(word)) for word in options.values("--output"))
     if options.has("--no-index") or "/dev/null" in options.operands:
         if not options.has(NAMES_ONLY):
             yield from (Read(git.command, git.path(word)) for word in options.operands)
     elif options.has("--quiet --exit-code") and options.operands in ([], ["HEAD"]):
-        # Once this has succeeded, the changes that it looks for are known not to be there.
-        first_letters = "" if is_cached else " "
-        if options.operands:
-            first_letters = " MA"
-        yield Save(git.command, lambda _, status: status[0] in first_letters, may_fail=True)
+        from_head = bool(options.operands)
+
+        def is_ruled_out(_: str, status: str) -> bool:
+            return is_tracked(status) if from_head else not is_cached and status[:1] == " "
+
+        yield FoundClean(git.command, git.top, is_ruled_out, with_index=False)
     else:
-        yield from _patches(git, options, ["diff", "--cached"] if is_cached else ["diff"])
+        yield from _patches(git, ["diff", "--cached"] if is_cached else ["diff"])
+    yield from _outputs(git)
 
 
-def grep(git: Git) -> Iterator[Effect]:
-    from ...workspace.repo import IGNORED, UNTRACKED
-    from ..grep import Grep
+def _changed_names(git: Git) -> str | None:
+    from .listings import files_with_status
 
-    parsed = Grep("git-grep", git.args, git.scene.workspace, piped=True)
-    options = git.options()
+    options = git.options
+    if not options.has("--name-only"):
+        return None
+    specs = options.operands[options.separator or len(options.operands) :]
+    return files_with_status(git, specs, lambda status: bool(status) and is_tracked(status))
+
+
+def _grep(git: Git) -> Iterator[Effect]:
+    from ..grep import RG_VALUED, SWITCHES, Grep
+
+    options = git.options
+    parsed = Grep("git-grep", Options(git.args, RG_VALUED, SWITCHES), git.files, is_piped=True)
 
     def takes(status: str) -> bool:
         if status == IGNORED:
@@ -200,17 +218,21 @@ def grep(git: Git) -> Iterator[Effect]:
         return status != UNTRACKED or options.has("--untracked --no-index")
 
     if git.repo and parsed.prints_lines:
-        for read in _reads(git, parsed.files, takes):
-            read.search, read.with_context = parsed.search.printed, parsed.has_context
-            yield read
+        search = LineFilter(parsed.search.printed, with_context=parsed.has_context)
+        yield from _reads(git, parsed.files, takes, filter=search)
 
 
-def push(git: Git) -> Iterator[Effect]:
-    options = git.options(PUSH_VALUED)
-    destroys = (
-        options.has("-f -d")
-        or any(map(options.abbreviates, PUSH_DESTROYS))
-        or any(word.startswith(("+", ":")) for word in options.operands)
-    )
-    if destroys and not options.has("-n --dry-run"):
-        yield Push(git)
+PROGRAMS = {
+    "git add|stage": subcommand(
+        _add, "--chmod --pathspec-from-file", idle="-n --dry-run -N --intent-to-add"
+    ),
+    "git update-index": subcommand(_update_index),
+    "git archive": subcommand(_outputs, "-o --output"),
+    "git commit": subcommand(_commit, COMMIT_VALUED, idle="--dry-run"),
+    "git show": subcommand(_show, DIFF_VALUED),
+    "git cat-file": subcommand(_blobs),
+    "git blame": subcommand(_blame, "-L"),
+    "git log": subcommand(_log, DIFF_VALUED),
+    "git diff": subcommand(_diff, DIFF_VALUED, prints=_changed_names),
+    "git grep": subcommand(_grep),
+}

@@ -1,114 +1,132 @@
-"""One git command: its subcommand, the folder it runs in, and the repository there."""
+"""One git command: the folder that it runs in, and the repository and configuration there."""
 
 from __future__ import annotations
 
-import os
-
 from ...base import disk
 from ...base.lazy import lazy
-from ...base.paths import join
+from ...base.paths import join, upward
 from ...base.text import quote
-from ...model.commands import OPAQUE, Arg, joined, readable
-from ...model.effects import Match
-from ...model.options import Options
+from ...model.commands import Launch
+from ...model.effects import RuleHit
+from ...model.words import OPAQUE, Arg, joined, readable
+from ..program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator, Sequence
 
-    from ...engine.scene import Scene
     from ...model.commands import Command
     from ...model.effects import Effect
+    from ...model.git_effects import Takes
+    from ...model.options import Options
+    from ...workspace.forecast.refs import Refs
+    from ...workspace.present import Present
     from ...workspace.repo import Repo
-
-GLOBAL_VALUED = "-C -c --git-dir --work-tree --namespace --config-env"
+    from ...workspace.timeline import Timeline
+    from ..program import Invocation
 
 
 class Git:
-    def __init__(self, command: Command, scene: Scene) -> None:
-        self.command, self.scene = command, scene
-        self.number = len(scene.git_commands)
-        scene.git_commands.append(self)
-        self.globals = Options(command.args, GLOBAL_VALUED, in_order=True)
-        words = self.globals.operands
-        self.subcommand, self.args = (words[0], words[1:]) if words else ("", [])
+    def __init__(
+        self,
+        command: Command,
+        global_options: Options,
+        args: list[Arg],
+        options: Options,
+        timeline: Timeline,
+    ) -> None:
+        self.command, self.global_options = command, global_options
+        self.args, self.options = args, options  # of the subcommand
+        self.timeline, self.workspace = timeline, timeline.workspace
+
+    @classmethod
+    def of(cls, run: Invocation) -> Git:
+        assert run.outer is not None
+        return cls(run.command, run.outer.options, run.args, run.options, run.reader.timeline)
+
+    @lazy
+    def files(self) -> Present:
+        return self.timeline.before(self.command)
+
+    @lazy
+    def refs(self) -> Refs:
+        return self.timeline.refs_before(self.command, self.top)
 
     @lazy
     def cwd(self) -> str:
-        """Real, or starting with OPAQUE."""
-        folder = self.command.cwd
-        steps = self.globals.values("-C")
-        tree = self.globals.value("--work-tree") or self.command.variables.get("GIT_WORK_TREE")
-        for step in steps + ([tree] if tree else []):
+        """A real path, or OPAQUE."""
+        folder, given = self.command.cwd, self.global_options
+        tree = given.value("--work-tree") or self.command.variables.get("GIT_WORK_TREE")
+        for step in given.values("-C") + ([tree] if tree else []):
             folder = join(folder, step) if step.known else OPAQUE
-        return disk.real(folder) if OPAQUE not in folder and not self.command.host else OPAQUE
+        if OPAQUE in folder or self.command.host:
+            return OPAQUE
+        return disk.real(folder) if disk.is_folder(folder) else self.files.real(folder)
 
     @lazy
     def repo(self) -> Repo | None:
-        """None if it is not here to ask, or if the same script has yet to make it."""
+        """None if it is not here to ask, or if the same call has yet to make it."""
         if self.cwd == OPAQUE:
             return None
-        if not os.path.isdir(self.cwd) and self.cwd not in self.scene.walker.folders:
+        if not disk.is_folder(self.cwd) and (not self.files.is_folder(self.cwd) or self._new_root):
             return None
-        if not os.path.isdir(self.cwd) and any(git.subcommand == "init" for git in self.earlier):
-            return None
-        return self.scene.workspace.repo_at(self.cwd)
+        return self.workspace.repo_at(self.cwd)
+
+    @lazy
+    def _new_root(self) -> str:
+        """Where an earlier `git init` will have made a repository, at or above the folder."""
+        folders = upward(self.cwd) if self.cwd != OPAQUE else ()
+        refs_at = self.timeline.refs_before
+        return next((f for f in folders if refs_at(self.command, f).is_new_repository), "")
 
     @lazy
     def top(self) -> str:
-        """The work tree's root, or where an earlier `git init` will have put one, or nothing."""
-        if self.repo:
-            return self.repo.root
-        is_made = any(git.cwd == self.cwd for git in self.earlier_of("init"))
-        return self.cwd if is_made and self.cwd != OPAQUE else ""
+        """The work tree's root by then, or nothing."""
+        return self.repo.root if self.repo else self._new_root
 
     @lazy
     def repo_at_stake(self) -> Repo | None:
         """The repository, unless it is a throwaway one."""
-        is_throwaway = self.repo and self.scene.workspace.places.is_temporary(self.repo.root)
+        is_throwaway = self.repo and self.workspace.places.is_temporary(self.repo.root)
         return None if is_throwaway else self.repo
 
     def unseen(self, what: str) -> list[Effect]:
-        """The effect of a destructive subcommand where there is no repository to ask."""
-        if self.command.host:
-            disposable = self.command.mounts == {}
-            detail = f"{what} in {self.command.host}"
-            return [] if disposable else [Match(self.command, "remote-delete", detail)]
+        """Return the effect of a destructive subcommand where there is no repository to ask."""
+        command = self.command
+        if command.host:
+            is_disposable = command.mounts == {}
+            hit = RuleHit(command, "remote-delete", f"{what} in {command.host}")
+            return [] if is_disposable else [hit]
         detail = f"{what} in a folder that is not known"
-        return [Match(self.command, "unresolved-target", detail)] if self.cwd == OPAQUE else []
-
-    @lazy
-    def earlier(self) -> list[Git]:
-        return self.scene.git_commands[: self.number]
-
-    def earlier_of(self, subcommand: str) -> list[Git]:
-        """Those with this subcommand that ran in the same repository."""
-        return [e for e in self.earlier if e.subcommand == subcommand and e.repo is self.repo]
-
-    def refs_deleted_earlier(self) -> Iterator[str]:
-        for earlier in self.earlier:
-            options = earlier.options()
-            deletes = options.has("-d -D --delete")
-            if earlier.subcommand == "branch" and deletes:
-                yield from (f"refs/heads/{name}" for name in options.operands)
-            elif earlier.subcommand == "push" and options.operands:
-                remote, *specs = options.operands
-                gone = (spec.lstrip(":") for spec in specs if deletes or spec.startswith(":"))
-                yield from (f"refs/remotes/{remote}/{name}" for name in gone)
-
-    def options(self, valued: str = "") -> Options:
-        return Options(self.args, valued)
+        return [RuleHit(command, "unresolved-target", detail)] if self.cwd == OPAQUE else []
 
     def path(self, word: Arg) -> Arg:
-        """A path as the command's own effects need it, given `-C`."""
+        """Return a path as the command's own effects need it, given `-C`."""
         return word.like(join(self.cwd, word)) if word.known and self.cwd != OPAQUE else word
+
+    def named_paths(self, specs: Sequence[Arg]) -> list[str]:
+        """Return the pathspecs that are plain paths."""
+        plain = (s for s in specs if s and s.known and s[0] != ":" and set(s).isdisjoint("*?["))
+        return [join(self.cwd, spec) for spec in plain]
+
+    def matcher(self, specs: Sequence[Arg]) -> Callable[[str], bool]:
+        """Return a test for the paths that the pathspecs take, which with none is all of them."""
+        from .pathspec import matcher
+
+        return matcher(specs or [Arg(":/")], self.cwd, self.top)
+
+    def taking(self, specs: Sequence[Arg], statuses: Callable[[str], bool]) -> Takes:
+        def takes(path: str, status: str) -> bool:
+            return statuses(status) and self.matcher(specs)(path)
+
+        return takes
 
     @lazy
     def config(self) -> dict[str, list[str]]:
         """Each key, in lower case but for its middle part, with all of its values."""
         stored = self.repo.git("config", "-z", "--list") if self.repo else ""
         entries = [row.partition("\n") for row in stored.split("\0") if row]
-        entries += [given.partition("=") for given in self.globals.values("-c")]
+        entries += [given.partition("=") for given in self.global_options.values("-c")]
         config: dict[str, list[str]] = {}
         for key, _, value in entries:
             section, _, rest = key.partition(".")
@@ -123,20 +141,34 @@ class Git:
         return self.setting(key) in ("true", "yes", "on", "1")
 
     def is_off(self, key: str) -> bool:
-        """Not so for a key that is not set."""
+        """A key that is not set is neither on nor off."""
         return self.setting(key) in ("false", "no", "off", "0")
 
-    def alias_effects(self) -> Iterable[Effect]:
-        alias = self.setting("alias." + self.subcommand.lower())
-        if not alias:
-            return ()
-        leading = self.command.argv[: len(self.command.argv) - len(self.args) - 1]
-        start = alias[1:] if alias[0] == "!" else " ".join([*map(quote, leading), alias])
-        script = joined([Arg(start), *(arg.like(quote(arg)) for arg in self.args)])
-        in_root = self.repo.root if self.repo and alias[0] == "!" else None
-        return self.scene.run_script(script, self.command, in_root)
+    def alias(self, name: str) -> Iterator[Launch]:
+        if alias := self.setting("alias." + name.lower()):
+            leading = self.command.argv[: len(self.command.argv) - len(self.args) - 1]
+            start = alias[1:] if alias[0] == "!" else " ".join([*map(quote, leading), alias])
+            script = joined([Arg(start), *(arg.like(quote(arg)) for arg in self.args)])
+            yield Launch(script=script, cwd=self.top if alias[0] == "!" else None, is_all=False)
 
     def prefix(self) -> str:
-        """`git`, with `-C` if a suggested command needs it to reach the same repository."""
-        same = self.repo is None or self.repo is self.scene.workspace.repo
-        return "git" if same else f"git -C {quote(readable(self.cwd))}"
+        """Return `git`, with `-C` if a suggested command needs it to reach the same repository."""
+        is_same = self.repo is None or self.repo is self.workspace.repo
+        return "git" if is_same else f"git -C {quote(readable(self.cwd))}"
+
+
+def subcommand(
+    effects: Callable[[Git], Iterable[Effect | Launch]] | None,
+    valued: str = "",
+    switches: str = "",
+    *,
+    idle: str = "",
+    prints: Callable[[Git], str | None] | None = None,
+) -> Program:
+    return Program(
+        valued,
+        switches,
+        effects=(lambda run: effects(Git.of(run))) if effects else None,
+        prints=(lambda run: prints(Git.of(run))) if prints else None,
+        idle=f"--help {idle}",
+    )

@@ -3,40 +3,57 @@
 from __future__ import annotations
 
 from ...base import disk
-from ...model.commands import OPAQUE
-from ...model.options import Options
-from .work_tree import discard_diff
+from ...model.words import OPAQUE
+from ..program import Invocation, Program
+from .discards import discard, is_changed, is_path, is_unstaged
+from .invocation import Git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
 
-    from ...engine.scene import Scene
     from ...model.commands import Command
     from ...model.effects import Effect
-    from .invocation import Git
 
 
-def apply(git: Git) -> Iterable[Effect]:
-    options = git.options("-p -C --directory --exclude --include")
+def _apply(run: Invocation) -> Iterable[Effect]:
+    options = run.options
     only_reports = options.has("--check --stat --numstat --summary") and not options.has("--apply")
-    if only_reports or options.has("--cached --directory"):
+    return () if only_reports else _applied(run, Git.of(run).cwd)
+
+
+def _patch(run: Invocation) -> Iterable[Effect]:
+    return _applied(run, disk.real(run.command.cwd) if run.is_local else OPAQUE)
+
+
+def _applied(run: Invocation, folder: str) -> Iterator[Effect]:
+    feeders = run.command.stdin.commands if run.command.stdin else ()
+    for feeder in (
+        each for command in feeders if command.argv for each in run.reader.readings(command)
+    ):
+        if isinstance(feeder, Invocation) and feeder.name == "git diff":
+            diff = Git.of(feeder)
+            if diff.cwd == folder and diff.options.has("-R") != run.options.has("-R --reverse"):
+                yield from _undone(diff, run.command)
+
+
+def _undone(diff: Git, command: Command) -> Iterable[Effect]:
+    """Return what goes if this `git diff` is undone. A diff of commits is saved in them."""
+    options = diff.options
+    start = 1 if options.operands[:1] in (["HEAD"], ["@"]) else 0
+    specs, revisions = options.operands[start:], options.operands[start : options.separator]
+    if options.has("--cached --staged --no-index") or not all(is_path(diff, w) for w in revisions):
         return ()
-    return _applied(git.command, git.scene, options, git.cwd)
+    return discard(diff, specs, is_changed if start else is_unstaged, command=command)
 
 
-def patch(command: Command, scene: Scene) -> Iterable[Effect]:
-    options = Options(command.args, "-p --strip -d --directory -o --output -F --fuzz")
-    keeps_files = options.has("--dry-run -o --output -b --backup -d --directory")
-    folder = OPAQUE if OPAQUE in command.cwd or command.host else disk.real(command.cwd)
-    return () if keeps_files else _applied(command, scene, options, folder)
-
-
-def _applied(command: Command, scene: Scene, options: Options, folder: str) -> Iterator[Effect]:
-    feeders = command.stdin.commands if command.stdin else ()
-    for git in scene.git_commands:
-        is_own_diff = git.command in feeders and git.subcommand == "diff" and git.cwd == folder
-        if is_own_diff and git.options().has("-R") != options.has("-R --reverse"):
-            for effect in discard_diff(git):
-                effect.command = command
-                yield effect
+PROGRAMS = {
+    "git apply": Program(
+        "-p -C --directory --exclude --include", effects=_apply, idle="--help --cached --directory"
+    ),
+    "patch|gpatch": Program(
+        "-p --strip -d --directory -o --output -F --fuzz",
+        effects=_patch,
+        idle="--dry-run -o --output -b --backup -d --directory",
+    ),
+}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...base import wildcards
 from ...base.paths import inside, join
-from ...model.commands import EACH, OPAQUE
+from ...model.words import EACH, OPAQUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from ...model.commands import Arg
+    from ...model.words import Arg
 
 
 def matcher(pathspecs: Sequence[Arg], cwd: str, root: str) -> Callable[[str], bool]:

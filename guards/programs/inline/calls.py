@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 from .library import FUNCTIONS, Arguments, named, show
 from .value import MAPPING, PAIR, PAIRS, PATH, WRITER, Value, boolean, joined, listed, mixed
 
@@ -19,7 +19,7 @@ NETWORK = ("requests.", "httpx.", "urllib.request.", "fetch", "axios", "http.", 
 CONVERTERS = (
     *("json", "JSON.", "yaml.", "toml", "re.", "io.", "base64.", "csv.", "collections.", "Buffer."),
     *("textwrap.", "util.", "pprint.", "urllib.parse.", "Object.", "repr", "format", "enumerate"),
-    *("zip", "map", "filter", "next", "bytes", "min", "max", "btoa", "URL", "sprintf", "join"),
+    *("zip", "map", "filter", "next", "bytes", "min", "max", "btoa", "URL", "join"),
 )
 PARSERS = ("load", "parse", "read", "safe_load", "valid", "compile", "createInterface")
 MEASURES = (
@@ -36,9 +36,9 @@ PATH_METHODS = {
     "read_bytes": "fs.readFile",
     "write_text": "fs.writeFile",
     "write_bytes": "fs.writeFile",
-    "exists": "os.path.exists",
-    "is_dir": "os.path.isdir",
-    "is_file": "os.path.isfile",
+    "exists": "disk.resolves",
+    "is_dir": "disk.is_folder",
+    "is_file": "disk.is_file",
     "joinpath": "Path",
     "as_posix": "str",
     "walk": "os.walk",
@@ -101,9 +101,9 @@ def function(script: Script, given: Arguments) -> Value:
 def _keeps_only_names(name: str, given: Arguments) -> bool:
     """`re.sub("=.*", "", text)` and `re.findall(r"^(\\w+)=", text)` drop a dotenv's values."""
     pattern = given.get(0).text
-    if name in ("sub", "replace", "replaceAll", "gsub"):
+    if name in ("sub", "replace", "replaceAll"):
         return pattern.rstrip("$") in ("=.*", "=.+")
-    is_search = name in ("findall", "finditer", "match", "matchAll", "scan")
+    is_search = name in ("findall", "finditer", "match", "matchAll")
     return is_search and pattern.endswith(NAME_PATTERN_ENDS) and "." not in pattern
 
 
@@ -125,7 +125,7 @@ def method(script: Script, owner: Value, given: Arguments) -> Value:
         script.send(owner)
     if name in ("append", "push", "add", "extend", "update", "insert", "setdefault", "set"):
         return _grow(owner, given)
-    if name in ("get", "fetch") and (owner.kind == MAPPING or owner.fields is not None):
+    if name == "get" and (owner.kind == MAPPING or owner.fields is not None):
         is_environment = owner is script.environment
         return script.variable(given.get(0)) if is_environment else owner.pick(given.get(0))
     if name == "items" and owner.fields is not None:

@@ -1,6 +1,6 @@
-"""Goes through inline code's syntax tree, carrying constants along to the calls that matter.
+"""A bounded abstract interpreter: propagates constants, and tracks taint from files to output.
 
-It is no interpreter: what is not a constant is unknown, and both sides of an unknown test count.
+What is not a constant is unknown, and both sides of an unknown test count.
 """
 
 from __future__ import annotations
@@ -8,8 +8,7 @@ from __future__ import annotations
 import os
 
 from ...base import cpython
-from ...base.limits import Unchecked
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 from . import calls
 from .library import Arguments, named
 from .statements import Statements
@@ -20,6 +19,7 @@ if TYPE_CHECKING:
     import ast
     from collections.abc import Callable, Iterator, Sequence
 
+    from ...model.commands import Launch
     from ...model.effects import Effect
     from .script import Script
 else:
@@ -27,14 +27,11 @@ else:
 
 # Stands in Python's source for OPAQUE, which no name may hold.
 UNKNOWN_NAME = "ǂunknownǂ"
-LOOPING_METHODS = ("forEach", "map", "flatMap", "filter", "each")
+LOOPING_METHODS = ("forEach", "map", "flatMap", "filter")
 
 
-def effects(tree: ast.AST, script: Script) -> list[Effect]:
-    try:
-        Walk(script).whole(tree)
-    except RecursionError:
-        raise Unchecked("its inline code is nested too deeply") from None
+def effects(tree: ast.AST, script: Script) -> list[Effect | Launch]:
+    Walk(script).whole(tree)
     return script.effects
 
 
@@ -59,8 +56,6 @@ class Walk(Statements):
 
     def _Subscript(self, node: ast.Subscript) -> Value:
         owner, key = self.value(node.value), self.value(node.slice)
-        if owner.name == "Dir":
-            return self.script.glob(key)
         return self.script.variable(key) if owner is self.script.environment else owner.pick(key)
 
     def _JoinedStr(self, node: ast.JoinedStr) -> Value:

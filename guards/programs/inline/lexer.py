@@ -1,37 +1,19 @@
-"""Splits JavaScript, Ruby, Perl or PHP into tokens, so that strings and comments are only text."""
+"""Splits JavaScript into tokens, so that strings and comments are only text."""
 
 from __future__ import annotations
 
 import re
 
 from ...base.limits import NESTING, TOKENS, LimitExceeded
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-NAME = re.compile(rf"[$@]?[\w{OPAQUE}$]+")
-OPERATOR = re.compile(r"\.\.\.|[=!]==?|=>|=~|->|::|\?\.|&&|\|\||\?\?|[+<>]=|<<|.", re.S)
+NAME = re.compile(rf"@?[\w{OPAQUE}$]+")
+OPERATOR = re.compile(r"\.\.\.|[=!]==?|=>|\?\.|&&|\|\||\?\?|[+<>]=|<<|.", re.S)
 REGEX = re.compile(r"/((?:\\.|\[(?:\\.|[^\]\\\n]){0,200}\]|[^/\\\n\[]){1,2000})/[a-z]*")
-SUBSTITUTION = re.compile(r"(?:s|tr|y)([/|#,!])(?:(?:\\.|(?!\1)[^\\]){0,2000}\1){2}[a-z]*")
-SIGIL_VARIABLE = re.compile(r"\$\w+(?:\{\w+\})?")
-
-
-class Dialect:
-    def __init__(
-        self, comment: str, *, member: str = ".", code_in_string: str = "", sigils: bool = False
-    ) -> None:
-        self.blank = re.compile(rf"(?:[^\S\n]|\\\n|{comment})*", re.S)
-        self.member = member.split()  # the operators that reach into an object
-        self.code_in_string = code_in_string  # what opens code inside a string
-        self.sigils = sigils  # variables start with `$`, and `.` joins strings
-        # In all but JavaScript, a call needs no parentheses and backticks run a command.
-        self.is_shell_like = code_in_string != "${"
-
-
-JAVASCRIPT = Dialect(r"//[^\n]*|/\*.*?(?:\*/|\Z)", member=". ?.", code_in_string="${")
-RUBY = Dialect(r"#[^\n]*", member=". ::", code_in_string="#{")
-PERL = Dialect(r"#[^\n]*", member="-> ::", sigils=True)
-PHP = Dialect(r"(?:#|//)[^\n]*|/\*.*?(?:\*/|\Z)", member="-> ::", sigils=True)
+JAVASCRIPT_BLANK = re.compile(r"(?:[^\S\n]|\\\n|//[^\n]*|/\*.*?(?:\*/|\Z))*", re.S)
+PYTHON_BLANK = re.compile(r"(?:[^\S\n]|\\\n|#[^\n]*)*")
 
 
 class Token:
@@ -46,15 +28,16 @@ class Token:
 
 
 class Lexer:
-    def __init__(self, source: str, dialect: Dialect) -> None:
-        self.source, self.dialect = source, dialect
+    def __init__(self, source: str, blank: re.Pattern[str]) -> None:
+        self.source = source
+        self.blank = blank  # white space and comments
         self.position = self.count = 0
 
     def tokens(self, closing: str = "", depth: int = 0) -> list[Token]:
         if depth > NESTING:
             raise LimitExceeded(NESTING, "levels of nesting in inline code")
         found: list[Token] = []
-        while self._take(self.dialect.blank) is not None and self.position < len(self.source):
+        while self._take(self.blank) is not None and self.position < len(self.source):
             token = self._next(found[-1] if found else None, depth)
             if token.is_(closing) or (token.is_(") ] }") and closing in ")]}" and closing):
                 break
@@ -71,11 +54,7 @@ class Lexer:
         self.count += 1
         if self.count > TOKENS:
             raise LimitExceeded(TOKENS, "tokens of inline code")
-        if self.dialect is PERL and self._take(SUBSTITUTION):
-            return Token("string", "'")
         if name := self._take(NAME):
-            if name[0] == "do" and self.dialect is RUBY:
-                return Token("group", "{", self.tokens("end", depth + 1))
             return Token("name", name[0])
         starts_value = previous is None or previous.kind == "operator" or previous.is_("return if")
         if starts_value and (regex := self._take(REGEX)):
@@ -89,18 +68,14 @@ class Lexer:
         return Token("operator", text)
 
     def _string(self, quote: str, depth: int) -> list[Token]:
-        expands = quote != "'" if self.dialect.is_shell_like else quote == "`"
-        opening = self.dialect.code_in_string
-        plain = re.compile(rf"[^{quote}\\$#]+|.", re.S)
+        plain = re.compile(rf"[^{quote}\\$]+|.", re.S)
         parts: list[Token] = []
         text: list[str] = []
         while self.position < len(self.source):
             code = None
-            if expands and opening and self.source.startswith(opening, self.position):
-                self.position += len(opening)
+            if quote == "`" and self.source.startswith("${", self.position):
+                self.position += len("${")
                 code = self.tokens("}", depth + 1)
-            elif expands and self.dialect.sigils and (variable := self._take(SIGIL_VARIABLE)):
-                code = Lexer(variable[0], self.dialect).tokens()
             elif (piece := self._take(plain)) is None or piece[0] == quote:
                 break
             elif piece[0] == "\\":

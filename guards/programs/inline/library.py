@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 from .value import MAPPING, PAIRS, PATH, STDIN, WRITER, Value, boolean, listed, mixed
 
 TYPE_CHECKING = False
@@ -25,8 +25,6 @@ SPELLINGS = {
     "fs-extra": "fs",
     "pathlib.": "",
     "builtins.": "",
-    "File.Path.": "",
-    "IO.": "File.",
 }
 
 
@@ -66,14 +64,14 @@ def named(script: Script, name: str) -> Value:
     name = plain_name(name)
     if name == "dotenv/config":
         _load_dotenv(script, Arguments(name, [], {}))
-    if name in ("os.environ", "process.env", "Bun.env", "Deno.env", "ENV", "$ENV", "$_ENV"):
+    if name in ("os.environ", "process.env", "Bun.env", "Deno.env"):
         return script.environment
-    if name in ("sys.argv", "process.argv", "ARGV", "$ARGV", "@ARGV", "$argv"):
+    if name in ("sys.argv", "process.argv"):
         return script.argv
-    if name in ("sys.stdin", "process.stdin", "Bun.stdin", "STDIN", "ARGF"):
+    if name in ("sys.stdin", "process.stdin", "Bun.stdin"):
         return Value(origins=[(STDIN, None)], name=name)
-    if name in ("Dir.home", "Dir.pwd", "__dirname"):
-        return Value(script.scene.workspace.home if name == "Dir.home" else script.cwd)
+    if name == "__dirname":
+        return Value(script.cwd)
     return Value("/") if name in ("os.sep", "os.path.sep", "path.sep") else Value(name=name)
 
 
@@ -98,26 +96,19 @@ def _remove(script: Script, given: Arguments) -> None:
         script.delete(given.path, recursive=given.has("recursive"))
 
 
-@handles("unlink File.delete File.unlink FileUtils.rm FileUtils.rm_f")
-def _remove_each(script: Script, given: Arguments) -> None:
-    for path in given.values:
-        script.delete(path)
-
-
-@handles("shutil.rmtree fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf rmtree remove_tree")
-@handles("FileUtils.rm_r FileUtils.rm_rf FileUtils.rmtree FileUtils.remove_dir")
+@handles("shutil.rmtree fs.remove fs.emptyDir rimraf rimraf.sync rimraf.rimraf")
 def _remove_tree(script: Script, given: Arguments) -> None:
     script.delete(given.path, recursive=True)
 
 
-@handles("shutil.move FileUtils.mv")
-@handles("os.rename os.replace fs.rename fs.move Deno.rename File.rename rename")
+@handles("shutil.move")
+@handles("os.rename os.replace fs.rename fs.move Deno.rename")
 def _move(script: Script, given: Arguments) -> None:
     _two_paths(script, given, "mv")
 
 
-@handles("shutil.copy shutil.copy2 shutil.copyfile fs.copyFile Deno.copyFile FileUtils.cp")
-@handles("shutil.copytree fs.cp fs.copy FileUtils.cp_r")
+@handles("shutil.copy shutil.copy2 shutil.copyfile fs.copyFile Deno.copyFile")
+@handles("shutil.copytree fs.cp fs.copy")
 def _copy(script: Script, given: Arguments) -> None:
     if given.name in ("shutil.copytree", "fs.cp", "fs.copy"):
         _two_paths(script, given, "cp", "-R", "-T")
@@ -130,35 +121,21 @@ def _two_paths(script: Script, given: Arguments, *program: str) -> None:
     script.shell_out(words, shell=False)
 
 
-@handles("open io.open codecs.open fopen fs.open File.open File.new")
+@handles("open io.open codecs.open fs.open")
 def _open(script: Script, given: Arguments) -> Value:
     return script.open(given.path, given.get(1, "mode", "r").text)
 
 
-@handles("perl.open")
-def _perl_open(script: Script, given: Arguments) -> Value:
-    """The mode comes first, alone or in front of the path."""
-    first = given.get(0).text
-    path = given.get(1, default=first.lstrip("+<> "))
-    return script.open(path, "a" if first[:2] == ">>" else "w" if first[:1] == ">" else "r")
-
-
 @handles("fs.readFile fs.createReadStream fs.readJson Deno.readTextFile Deno.readFile Bun.file")
-@handles("File.read File.readlines File.binread File.foreach file_get_contents")
 def _read(script: Script, given: Arguments) -> Value:
     return script.read(given.path)
 
 
-@handles("readfile")
-def _read_and_show(script: Script, given: Arguments) -> None:
-    script.send(script.read(given.path))
-
-
 @handles("fs.writeFile fs.writeJson fs.outputFile Deno.writeTextFile Deno.writeFile Bun.write")
-@handles("File.write file_put_contents fs.appendFile")
+@handles("fs.appendFile")
 def _write(script: Script, given: Arguments) -> None:
     flag = given.option("flag") or given.option("mode") or Value("")
-    appends = flag.text.startswith("a") or given.get(2).name == "FILE_APPEND"
+    appends = flag.text.startswith("a")
     appends = appends or given.has("append") or given.name == "fs.appendFile"
     script.write(given.path, given.get(1), appends=appends)
 
@@ -168,15 +145,10 @@ def _empty(script: Script, given: Arguments) -> Value:
     return script.open(given.path, (given.option("flags") or Value("w")).text)
 
 
-@handles("os.system os.popen subprocess.getoutput subprocess.getstatusoutput shell_exec passthru")
+@handles("os.system os.popen subprocess.getoutput subprocess.getstatusoutput")
 @handles("child_process.exec Bun.$ bun.$")
 def _shell(script: Script, given: Arguments) -> None:
     script.shell_out([given.get(0, "command cmd")], shell=True, cwd=given.option("cwd"))
-
-
-@handles("system")
-def _shell_or_program(script: Script, given: Arguments) -> None:
-    script.shell_out(given.values, shell=len(given.values) == 1)
 
 
 @handles("subprocess.run subprocess.call subprocess.check_call subprocess.check_output")
@@ -199,27 +171,27 @@ def _quote(script: Script, given: Arguments) -> Value:
     return mixed(given.all, quote(given.get(0).text))
 
 
-@handles("os.chdir process.chdir Deno.chdir Dir.chdir chdir")
+@handles("os.chdir process.chdir Deno.chdir")
 def _change_folder(script: Script, given: Arguments) -> None:
     script.cwd = script.absolute(given.path)
 
 
-@handles("Path PurePath PosixPath os.path.join path.join path.resolve File.join")
+@handles("Path PurePath PosixPath os.path.join path.join path.resolve")
 def _join(script: Script, given: Arguments) -> Value:
     parts = [value.text for value in given.values] or ["."]
-    restarts = given.name not in ("path.join", "File.join")  # at a part that is absolute
+    restarts = given.name != "path.join"  # at a part that is absolute
     text = os.path.join(*parts) if restarts else "/".join(parts)
     return Value(text, kind=PATH if given.name.endswith("Path") else "")
 
 
-@handles("os.path.expanduser File.expand_path")
+@handles("os.path.expanduser")
 def _expand_user(script: Script, given: Arguments) -> Value:
     text = given.path.text
     is_home = text == "~" or text.startswith("~/")
-    return Value(script.scene.workspace.home + text[1:] if is_home else text)
+    return Value(script.home + text[1:] if is_home else text)
 
 
-@handles("os.path.abspath os.path.realpath os.path.normpath path.normalize fs.realpath")
+@handles("os.path.abspath disk.real os.path.normpath path.normalize fs.realpath")
 def _absolute(script: Script, given: Arguments) -> Value:
     return Value(script.absolute(given.path))
 
@@ -231,9 +203,9 @@ def _path_part(script: Script, given: Arguments) -> Value:
     return Value(part[given.name.rpartition(".")[2][:3]]) if given.path.known else Value()
 
 
-@handles("Path.home os.homedir Path.cwd os.getcwd process.cwd Deno.cwd getcwd")
+@handles("Path.home os.homedir Path.cwd os.getcwd process.cwd Deno.cwd")
 def _folder(script: Script, given: Arguments) -> Value:
-    text = script.scene.workspace.home if "home" in given.name else script.cwd
+    text = script.home if "home" in given.name else script.cwd
     return Value(text, kind=PATH if given.name.startswith("Path") else "")
 
 
@@ -243,14 +215,14 @@ def _temporary_folder(script: Script, given: Arguments) -> Value:
 
 
 @handles("tempfile.mkdtemp tempfile.mktemp tempfile.TemporaryDirectory fs.mkdtemp")
-@handles("tempfile.NamedTemporaryFile tempfile.mkstemp Deno.makeTempDir Dir.mktmpdir")
+@handles("tempfile.NamedTemporaryFile tempfile.mkstemp Deno.makeTempDir")
 def _new_temporary(script: Script, given: Arguments) -> Value:
     path = Value("/tmp/tmp.XXXXXXXXXX")
     path.fields = {"name": Value(path.text), "1": Value(path.text)}
     return path
 
 
-@handles("glob.glob glob.iglob glob glob.sync fs.glob Dir.glob")
+@handles("glob.glob glob.iglob glob glob.sync fs.glob")
 def _glob(script: Script, given: Arguments) -> Value:
     is_flat = given.name in ("glob.glob", "glob.iglob") and not given.has("recursive")
     if given.has("root_dir") or given.has("cwd"):
@@ -258,7 +230,7 @@ def _glob(script: Script, given: Arguments) -> Value:
     return script.glob(Value(given.path.text.replace("**", "*") if is_flat else given.path.text))
 
 
-@handles("os.listdir fs.readdir Dir.children scandir")
+@handles("os.listdir fs.readdir")
 def _list_folder(script: Script, given: Arguments) -> Value:
     if given.has("withFileTypes") or given.has("recursive"):
         return Value()
@@ -270,17 +242,17 @@ def _walk(script: Script, given: Arguments) -> Value:
     return script.walk(given.path)
 
 
-@handles("os.path.exists os.path.isdir os.path.isfile fs.exists")
+@handles("disk.resolves disk.is_folder disk.is_file fs.exists")
 def _test(script: Script, given: Arguments) -> Value:
     return boolean(script.test(given.path, given.name.rpartition(".")[2]))
 
 
-@handles("os.getenv getenv")
+@handles("os.getenv")
 def _variable(script: Script, given: Arguments) -> Value:
     return script.variable(given.get(0, "key")) if given.all else script.environment
 
 
-@handles("dotenv.dotenv_values dotenv.parse parse_ini_file")
+@handles("dotenv.dotenv_values dotenv.parse")
 def _dotenv_values(script: Script, given: Arguments) -> Value:
     if given.name == "dotenv.parse":
         return mixed(given.all, kind=MAPPING)
@@ -289,7 +261,7 @@ def _dotenv_values(script: Script, given: Arguments) -> Value:
     return mixed(map(script.read, path.items or [path]), kind=MAPPING)
 
 
-@handles("dotenv.load_dotenv dotenv.config process.loadEnvFile Dotenv.load")
+@handles("dotenv.load_dotenv dotenv.config process.loadEnvFile")
 def _load_dotenv(script: Script, given: Arguments) -> Value:
     values = mixed(filter(None, [_dotenv_values(script, given)]), kind=MAPPING)
     script.environment.absorb(values)
@@ -331,14 +303,13 @@ def _pairs(script: Script, given: Arguments) -> Value:
     return mixed(given.all, kind=PAIRS)
 
 
-@handles("len bool type isinstance any all sum hasattr Boolean Object.keys keys count strlen")
-@handles("array_keys isset empty defined exists length")
+@handles("len bool type isinstance any all sum hasattr Boolean Object.keys")
 def _measure(script: Script, given: Arguments) -> None:
     """Tells nothing of the contents."""
 
 
-@handles("print pprint pp p puts say echo printf print_r var_dump die warn exit quit SystemExit")
-@handles("sys.exit pprint.pprint pprint.pp rich.print json.dump yaml.dump yaml.safe_dump fwrite")
+@handles("print pprint pp exit quit SystemExit")
+@handles("sys.exit pprint.pprint pprint.pp rich.print json.dump yaml.dump yaml.safe_dump")
 @handles("shutil.copyfileobj")
 def show(script: Script, given: Arguments) -> Value | None:
     if given.name.startswith("yaml.") and len(given.values) == 1 and not given.has("stream"):

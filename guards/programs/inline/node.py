@@ -2,56 +2,73 @@
 
 from __future__ import annotations
 
-from ...model.commands import Arg
-from ...model.options import Options
+from ...model.words import Arg
+from ..program import Program
+from .interpreters import code_and_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
-    from ...engine.scene import Scene
-    from ...model.commands import Command
+    from ...model.commands import Launch
     from ...model.effects import Effect
+    from ..program import Invocation
 
-CODE_FLAGS = "-e --eval -p --print -pe"
+
+PRINT_FLAGS = "-p --print -pe"
 PRELOAD_FLAGS = "-r --require --import --preload"
 ENV_FLAGS = "--env-file --env-file-if-exists"
-VALUED = f"-e --eval {PRELOAD_FLAGS} {ENV_FLAGS} --input-type --loader -C --conditions --ext"
+VALUED = f"-e --eval {PRELOAD_FLAGS} {ENV_FLAGS} --input-type --loader -C --conditions --ext --cwd"
+SWITCHES = f"{PRINT_FLAGS} -A -c --check --test --watch --inspect --bun --no-warnings --env"
+BUN_SUBCOMMANDS = "rm unlink link install patch env ls set cat test".split()
 
 
-def run(command: Command, scene: Scene) -> Iterator[Effect]:
-    is_deno_eval = command.name == "deno" and command.args[:1] == ["eval"]
-    has_subcommand = is_deno_eval or (command.name in ("deno", "bun") and "run" in command.args[:1])
-    options = Options(command.args[has_subcommand:], VALUED, in_order=True, clusters=False)
-    operands = options.operands
-    code: str | None = options.value(CODE_FLAGS)
-    if code is None and operands and (is_deno_eval or options.has(CODE_FLAGS)):
+def _steps(run: Invocation) -> Iterator[Effect | Launch]:
+    options, operands = run.options, run.options.operands
+    code = options.value("-e --eval")
+    if code is None and operands and (run.name == "deno eval" or options.has(PRINT_FLAGS)):
         code, operands = operands[0], operands[1:]
-    elif code is None and operands[:1] in ([], ["-"]):
-        code = scene.input_text(command)
-    elif code is None and command.path(operands[0]) in scene.walker.written:  # by this same call
-        code, operands = scene.read_file(command.path(operands[0])), operands[1:]
+    code, arguments = yield from code_and_script(run, code, operands)
     if code:
-        yield from _effects(command, scene, code, options, operands)
+        yield from _effects(run, code, arguments)
 
 
-def _effects(
-    command: Command, scene: Scene, code: str, options: Options, operands: list[Arg]
-) -> list[Effect]:
+def _bun(run: Invocation) -> Iterator[Effect | Launch]:
+    """Bun also runs a package's programs, and has subcommands that share their names."""
+    is_own = run.name == "bun" and run.options.operands[:1] in [[word] for word in BUN_SUBCOMMANDS]
+    return iter(()) if is_own else _steps(run)
+
+
+def _effects(run: Invocation, code: Arg, operands: list[Arg]) -> list[Effect | Launch]:
     from .expressions import effects
-    from .lexer import JAVASCRIPT
     from .library import named
     from .parser import call, parse
     from .script import Script
     from .value import Value
 
-    script = Script(command, scene, code, [command.argv[0], *operands])
+    command, options = run.command, run.options
+    script = Script(run, code, [command.argv[0], *operands])
     for module in options.values(PRELOAD_FLAGS):
         named(script, module)
     loads_dotenv = command.name == "bun" or options.has(ENV_FLAGS)
-    for path in options.values(ENV_FLAGS) or [Arg(".env")] * loads_dotenv:
+    for path in options.values(ENV_FLAGS) or ([Arg(".env")] if loads_dotenv else []):
         script.environment.absorb(script.read(Value(path)))
-    tree = parse(code, JAVASCRIPT)
-    if options.has("-p --print -pe") and tree.body:
+    tree = parse(code)
+    if options.has(PRINT_FLAGS) and tree.body:
         tree.body[-1] = call("print", tree.body[-1])  # type: ignore[call-overload]
     return effects(tree, script)
+
+
+_FLAGS: dict[str, Any] = {
+    "valued": VALUED,
+    "switches": SWITCHES,
+    "in_order": True,
+    "clusters": False,
+}
+PROGRAMS = {
+    "node|nodejs|tsx|ts-node|deno": Program(**_FLAGS, effects=_steps),
+    "deno run|eval": Program(**_FLAGS, effects=_steps),
+    "bun": Program(**_FLAGS, effects=_bun),
+    "bun run": Program(**_FLAGS, effects=_bun),
+}

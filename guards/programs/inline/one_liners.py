@@ -1,74 +1,59 @@
-"""Perl, Ruby and PHP that is given in a flag or on standard input."""
+"""Perl, Ruby and PHP, whose code is not read. They may still filter files, or run a script."""
 
 from __future__ import annotations
 
-from ...model.commands import Arg, joined
 from ...model.options import Options
-from ..filters import substitutions
+from ...model.words import Arg
+from ..program import Program
+from .interpreters import code_and_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from ...engine.scene import Scene
-    from ...model.commands import Command
+    from ...model.commands import Launch
     from ...model.effects import Effect
-
-# Per language: the letters that take code, those whose value is the rest of the word, and those
-# whose value may also be the next word.
-SWITCHES = {
-    "perl": ("eE", "iFMmxCdD", "I"),
-    "ruby": ("e", "iFxWK", "rICE"),
-    "php": ("r", "", "dcf"),
-}
+    from ..program import Invocation
 
 
-class Switches:
-    def __init__(self, args: list[Arg], language: str) -> None:
-        takes_code, attached, valued = SWITCHES[language]
-        self.letters = ""
-        self.code: list[Arg] = []
-        self.operands: list[Arg] = []
-        words = iter(args)
-        for word in words:
-            if word in ("-", "--") or not word.startswith("-"):
-                self.operands = [word, *words][word == "--" :]
-            for index, letter in enumerate("" if self.operands or word[1] == "-" else word[1:], 2):
-                self.letters += letter
-                if letter in takes_code + valued:
-                    value = word.like(word[index:]) if word[index:] else next(words, Arg(""))
-                    self.code += [value] * (letter in takes_code)
-                if letter in takes_code + valued + attached:
-                    break
+# The rest of the word after one of these letters is its value, and never more flags.
+ATTACHED = {"perl": "iFMmxCdD", "ruby": "iFxWK", "php": ""}
+CODE_FLAGS = {"perl": "-e -E", "ruby": "-e", "php": "-r"}
 
 
-def run(command: Command, scene: Scene) -> Iterator[Effect]:
-    language = command.name
-    switches = Switches(command.args, language)
-    files = switches.operands
-    if language != "php" and not set("npa").isdisjoint(switches.letters):
-        files = files if switches.code else files[1:]
+def _steps(run: Invocation) -> Iterator[Effect | Launch]:
+    language = run.name
+    options = Options(
+        [_without_attached_value(arg, run) for arg in run.args], run.program.valued, in_order=True
+    )
+    code = options.values(CODE_FLAGS[language])
+    if language != "php" and options.has("-n -p -a"):
+        from ..sed import substitutions
+
         # `perl -pe s/a/b/` is sed by another name. Any other program prints what it likes.
-        is_like_sed = (
-            language == "perl" and "p" in switches.letters and "$" not in "".join(switches.code)
-        )
-        script = "\n".join(switches.code) if is_like_sed else ""
-        flags = [Arg("-E"), *[Arg("-i")] * ("i" in switches.letters)]
-        yield from substitutions(command, script or "?", Options(flags), files)
-    is_on_stdin = switches.operands[:1] in ([], ["-"]) and "f" not in switches.letters
-    code: str | None = joined(switches.code, "\n")
-    if code := code or (scene.input_text(command) if is_on_stdin else None):
-        yield from _effects(command, scene, language, code, files)
+        is_like_sed = language == "perl" and options.has("-p") and "$" not in "".join(code)
+        script = "\n".join(code) if is_like_sed else ""
+        flags = Options([Arg("-Ei" if options.has("-i") else "-E")])
+        files = options.operands if code else options.operands[1:]
+        yield from substitutions(run.command, script or "?", flags, files)
+    yield from code_and_script(run, code[0] if code else None, options.operands)
 
 
-def _effects(
-    command: Command, scene: Scene, language: str, code: str, operands: list[Arg]
-) -> list[Effect]:
-    from .expressions import effects
-    from .lexer import PERL, PHP, RUBY
-    from .parser import parse
-    from .script import Script
+def _without_attached_value(arg: Arg, run: Invocation) -> Arg:
+    for end, letter in enumerate(arg[1:] if arg[:1] == "-" and arg[:2] != "--" else "", 2):
+        if "-" + letter in run.program.valued.split():
+            break
+        if letter in ATTACHED[run.name]:
+            return Arg(arg[:end])
+    return arg
 
-    dialect = {"perl": PERL, "ruby": RUBY, "php": PHP}[language]
-    script = Script(command, scene, code, [*command.argv[: language == "php"], *operands])
-    return effects(parse(code.removeprefix("<?php"), dialect), script)
+
+def _interpreter(valued: str) -> Program:
+    return Program(valued, effects=_steps)
+
+
+PROGRAMS = {
+    "perl": _interpreter("-e -E -I"),
+    "ruby": _interpreter("-e -r -I -C -E"),
+    "php": _interpreter("-r -d -c"),
+}

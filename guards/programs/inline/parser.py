@@ -1,31 +1,32 @@
-"""Reads JavaScript, Ruby, Perl or PHP loosely, into the tree that Python's own parser would give.
+"""Reads JavaScript loosely, into the tree that Python's own parser would give.
 
-So one walk serves every language. Syntax that it does not know is stepped over, never refused.
+So one reader serves both languages. Syntax that it does not know is stepped over, never refused.
 """
 
 from __future__ import annotations
 
 from ...base import cpython
-from .lexer import JAVASCRIPT, PERL, RUBY, Dialect, Lexer, Token
+from .lexer import JAVASCRIPT_BLANK, Lexer, Token
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import ast
+    import re
     from typing import Any
 else:
     ast = cpython.core_of("ast")
 
 END = Token("operator", ";")
-NOISE = "const let var my our local await new async void export try finally else then end @"
-KEYWORDS = "if unless for foreach while or and of in as from then end else"
-LITERALS = {"true": True, "false": False, "null": None, "undefined": None, "nil": None}
+NOISE = "const let var await new async void export try finally else"
+MEMBER = ". ?."
+LITERALS = {"true": True, "false": False, "null": None, "undefined": None}
 # Binary operators, loosest first.
-LEVELS = ("|| ?? or", "&& and", "=== == !== != < > <= >= =~ in eq ne", "+ - * / % . <<")
-COMPARISONS = {"===": ast.Eq, "==": ast.Eq, "eq": ast.Eq, "!==": ast.NotEq, "!=": ast.NotEq}
+LEVELS = ("|| ?? or", "&& and", "=== == !== != < > <= >= in", "+ - * / % <<")
+COMPARISONS = {"===": ast.Eq, "==": ast.Eq, "!==": ast.NotEq, "!=": ast.NotEq}
 
 
-def parse(source: str, dialect: Dialect) -> ast.Module:
-    return ast.Module(Parser(Lexer(source, dialect).tokens(), dialect).statements(), [])
+def parse(source: str, blank: re.Pattern[str] = JAVASCRIPT_BLANK) -> ast.Module:
+    return ast.Module(Parser(Lexer(source, blank).tokens()).statements(), [])
 
 
 def _name(text: str) -> ast.Name:
@@ -49,8 +50,8 @@ def _function(parameters: list[Any], body: list[Any]) -> ast.Lambda:
 
 
 class Parser:
-    def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
-        self.tokens, self.dialect = tokens, dialect
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = tokens
         self.at = 0
 
     def peek(self, ahead: int = 0) -> Token:
@@ -71,7 +72,7 @@ class Parser:
     def inner(self, group: Token) -> Parser:
         """Line ends mean nothing between round or square brackets."""
         tokens = [each for each in group.parts if group.text == "{" or not each.is_("\n")]
-        return Parser(tokens, self.dialect)
+        return Parser(tokens)
 
     def statements(self) -> list[Any]:
         found = []
@@ -101,12 +102,12 @@ class Parser:
             test, body = self.primary(), self.body()
             self.skip("; \n")
             return ast.If(test, body, self.body() if self.take("else") else [])
-        if self.take("for foreach while"):
+        if self.take("for while"):
             return self.loop()
         if self.take("catch"):
             self.take("(")
             return ast.If(_name(""), self.body(), [])
-        if self.dialect is JAVASCRIPT and self.peek().is_("import") and not self.peek(1).is_("( ."):
+        if self.peek().is_("import") and not self.peek(1).is_("( ."):
             return self.import_()
         if self.take("continue"):
             return ast.Continue()
@@ -114,33 +115,26 @@ class Parser:
             return ast.Return(None if self.peek().is_("; \n") else self.expression())
         if self.take("throw"):
             return ast.Raise(self.expression(), None)
-        node = self.expression()
-        if self.dialect.is_shell_like and self.take("for foreach while"):  # `unlink for LIST`
-            return ast.For(_name("$_"), self.expression(), [node], [])
-        return node
+        return self.expression()
 
     def loop(self) -> Any:
-        self.skip("await my")
-        target = _name(self.next().text) if self.peek().kind == "name" else _name("$_")
+        self.skip("await")
         header = self.inner(self.next())
         header.skip(NOISE)
         first = header.expression()
         if header.take("of"):
             return ast.For(first, header.expression(), self.body(), [])
-        if header.take("as"):
-            return ast.For(header.expression(), first, self.body(), [])
         rest = header.statements()
-        if self.dialect is PERL:
-            source = ast.List([first, *rest], ast.Load()) if rest else first
-            return ast.For(target, source, self.body(), [])
         return ast.Module([first, ast.While(_name(""), [*self.body(), *rest], [])], [])
 
     def import_(self) -> Any:
         self.next()
         targets = []
-        while self.peek().kind != "string" and not self.peek().is_(";"):
-            if not self.take("from as * , type \n"):
+        while self.peek().kind != "string" and not self.peek().is_("; \n"):
+            if not self.take("from as * , type"):
                 targets.append(self.primary())
+        if self.peek().kind != "string":  # Python's, which binds each name to its own module
+            return ast.Module([], [])
         return ast.Assign(targets, call("require", self.primary()))
 
     def expression(self) -> Any:
@@ -166,7 +160,7 @@ class Parser:
             elif level == 2:
                 node = ast.Compare(node, [COMPARISONS.get(operator.text, ast.Is)()], [right])
             else:
-                node = ast.BinOp(node, ast.Add() if operator.is_("+ .") else ast.Sub(), right)
+                node = ast.BinOp(node, ast.Add() if operator.is_("+") else ast.Sub(), right)
         return node
 
     def unary(self) -> Any:
@@ -177,9 +171,9 @@ class Parser:
             return ast.Starred(self.unary(), ast.Load())
         if self.take("typeof"):
             return call("type", self.unary())
-        if self.peek().is_("function sub"):
+        if self.peek().is_("function"):
             return self.function()
-        if self.peek(1).is_("=>") and not self.dialect.is_shell_like:
+        if self.peek(1).is_("=>"):
             return self.arrow()
         return self.postfix(self.primary())
 
@@ -218,10 +212,6 @@ class Parser:
             return ast.List(self.inner(token).arguments(), ast.Load())
         if token.is_("{"):
             return self.inner(token).table()
-        if token.is_("<") and self.dialect is PERL:  # a line from a handle
-            handle = "STDIN" if self.peek().is_(">") else self.next().text
-            self.take(">")
-            return call("next", _name(handle))
         if token.text.isdecimal():
             return ast.Constant(token.text)
         return ast.Constant(LITERALS[token.text]) if token.text in LITERALS else _name(token.text)
@@ -231,8 +221,7 @@ class Parser:
             ast.Constant(part.text) if part.kind == "text" else self.inner(part).expression()
             for part in token.parts
         ]
-        text = ast.JoinedStr(parts)
-        return call("system", text) if token.text == "`" and self.dialect.is_shell_like else text
+        return ast.JoinedStr(parts)
 
     def table(self) -> ast.Dict:
         keys: list[Any] = []
@@ -240,7 +229,7 @@ class Parser:
         while self.at < len(self.tokens):
             if self.take(", \n"):
                 continue
-            if self.peek(1).is_(": as =>"):
+            if self.peek(1).is_(": as"):
                 key = self.next()
                 self.next()
                 keys.append(self.string(key) if key.kind == "string" else ast.Constant(key.text))
@@ -250,59 +239,20 @@ class Parser:
         return ast.Dict(keys, values)
 
     def postfix(self, node: Any) -> Any:
-        members = " ".join(self.dialect.member)
         while True:
-            if self.peek().is_("\n") and self.peek(1).is_(members):
+            if self.peek().is_("\n") and self.peek(1).is_(MEMBER):
                 self.next()
             token = self.peek()
-            if self.take(members):
+            if self.take(MEMBER):
                 if self.peek().kind == "name":
                     node = ast.Attribute(node, self.next().text, ast.Load())
             elif self.take("("):
-                node = self.called(node, self.inner(token).arguments())
+                node = ast.Call(node, self.inner(token).arguments(), [])
             elif self.take("["):
                 node = ast.Subscript(node, self.inner(token).expression(), ast.Load())
-            elif self.dialect is PERL and getattr(node, "id", "") == "$ENV" and self.take("{"):
-                key = self.inner(token).expression()
-                node = call("getenv", ast.Constant(key.id) if isinstance(key, ast.Name) else key)
-            elif self.dialect is RUBY and self.take("{"):
-                node = node if isinstance(node, ast.Call) else ast.Call(node, [], [])
-                node.args.append(self.inner(token).ruby_block())
-            elif self.takes_bare_arguments(node):
-                node = self.called(node, self.bare_arguments())
-            elif self.dialect is PERL and getattr(node, "id", "") in ("print", "say", "unlink"):
-                return ast.Call(node, [_name("$_")], [])
+            elif token.text == "`" and isinstance(
+                node, (ast.Name, ast.Attribute)
+            ):  # a tagged template
+                node = ast.Call(node, [self.primary()], [])
             else:
                 return node
-
-    def called(self, node: Any, arguments: list[Any]) -> Any:
-        if self.dialect is not PERL or getattr(node, "id", "") != "open" or len(arguments) < 2:
-            return ast.Call(node, arguments, [])
-        return ast.Assign(arguments[:1], call("perl.open", *arguments[1:]))
-
-    def ruby_block(self) -> ast.Lambda:
-        parameters = []
-        if self.take("|"):
-            while self.at < len(self.tokens) and not self.take("|"):
-                parameters += [] if self.take(",") else [_name(self.next().text)]
-        return _function(parameters, self.statements())
-
-    def takes_bare_arguments(self, node: Any) -> bool:
-        """`puts text` and `unlink "a"`, and in JavaScript a tagged template."""
-        token = self.peek()
-        if not isinstance(node, (ast.Name, ast.Attribute)):
-            return False
-        if not self.dialect.is_shell_like:
-            return token.kind == "string" and token.text == "`"
-        if isinstance(node, ast.Name) and not node.id.isidentifier():
-            return False
-        is_word = token.kind == "name" and not token.is_(KEYWORDS)
-        return is_word or token.kind == "string" or (self.dialect is PERL and token.is_("<"))
-
-    def bare_arguments(self) -> list[Any]:
-        if not self.dialect.is_shell_like:
-            return [self.primary()]
-        found = [self.binary(2)]
-        while self.take(","):
-            found.append(self.binary(2))
-        return found

@@ -1,64 +1,38 @@
-"""Python that is given with `-c` or on standard input."""
+"""Python: the module or script that it runs, and code that is given with `-c` or as input."""
 
 from __future__ import annotations
 
-from ...base import cpython
-from ...base.limits import CODE_CHARACTERS, LimitExceeded
-from ...model.commands import OPAQUE, Arg
-from .expressions import UNKNOWN_NAME, effects
-from .script import Script
+from ...model.commands import Launch
+from ...model.words import Arg
+from ..program import Program
+from .interpreters import code_and_script
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import ast
     from collections.abc import Iterator
 
-    from ...engine.scene import Scene
-    from ...model.commands import Command
     from ...model.effects import Effect
-else:
-    ast = cpython.core_of("ast")
+    from ..program import Invocation
 
 
-def run(command: Command, scene: Scene) -> Iterator[Effect]:
-    flag, subject, rest = _program(command.args)
-    code = subject if flag == "c" else scene.input_text(command) if subject == "-" else None
-    if not flag and command.path(subject) in scene.walker.written:  # by this same call
-        code = scene.read_file(command.path(subject))
+def _steps(run: Invocation) -> Iterator[Effect | Launch]:
+    options = run.options
+    if module := options.value("-m"):
+        yield Launch(argv=[module, *options.operands], is_all=False)
+        return
+    code, arguments = yield from code_and_script(run, options.value("-c"), options.operands)
     if code:
-        yield from effects(_tree(code), Script(command, scene, code, [Arg("-c"), *rest]))
+        from .python_code import effects
+
+        yield from effects(run, code, [Arg("-c"), *arguments])
 
 
-def _program(args: list[Arg]) -> tuple[str, Arg, list[Arg]]:
-    """`c`, `m` or no flag; the code, module or file; and the arguments that it gets."""
-    words = iter(args)
-    for word in words:
-        if word == "-" or not word.startswith("-"):
-            return "", word, list(words)
-        for index, letter in enumerate("" if word.startswith("--") else word[1:], 2):
-            if letter in "cmWX":
-                value = word.like(word[index:]) if word[index:] else next(words, Arg(""))
-                if letter in "cm":
-                    return letter, value, list(words)
-                break
-    return "", Arg("-"), []
-
-
-def _tree(code: str) -> ast.AST:
-    import warnings
-
-    if len(code) > CODE_CHARACTERS:
-        raise LimitExceeded(CODE_CHARACTERS, "characters of Python")
-    try:
-        source = code.replace(OPAQUE, UNKNOWN_NAME)
-        # A warning about `"\d"` in the agent's code is not for the hook's own output.
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree: ast.AST = compile(source, "<inline>", "exec", ast.PyCF_ONLY_AST, True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # It may be for a newer Python than the hook's. Its calls read much like Ruby's.
-        from .lexer import RUBY
-        from .parser import parse
-
-        tree = parse(code, RUBY)
-    return tree
+PROGRAMS = {
+    "python": Program(
+        "-W -X -m -c",
+        "-B -b -d -E -I -i -O -P -q -S -s -u -v",
+        effects=_steps,
+        in_order=True,
+        last_flags="-c -m",
+    )
+}

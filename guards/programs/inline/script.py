@@ -4,29 +4,29 @@ from __future__ import annotations
 
 import os
 
-from ...base import disk, files
-from ...model.commands import EACH, OPAQUE, Arg, made_from
+from ...model.commands import Launch
 from ...model.effects import Delete, Edit, Overwrite, Print, PrintEnvironment, Read
+from ...model.words import EACH, OPAQUE, Arg, made_from
 from .value import ENVIRONMENT, MAPPING, PATH, SHELL_WORD, STDIN, WRITER, Value, listed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from ...engine.scene import Scene
-    from ...model.commands import Command
     from ...model.effects import Effect, Flow
+    from ..program import Invocation
 
 
 class Script:
-    def __init__(self, command: Command, scene: Scene, code: str, argv: Sequence[str]) -> None:
-        self.command, self.scene = command, scene
-        self.code = code if isinstance(code, Arg) else Arg(code)
+    def __init__(self, run: Invocation, code: Arg, argv: Sequence[Arg]) -> None:
+        self.command, self.code, self.files = run.command, code, run.files
+        self.home = run.workspace.home
+        self._reader = run.reader
         self.argv = listed(self.literal(word) for word in argv)
-        self._words = [word for word in (self.code, *argv) if isinstance(word, Arg)]
-        self.cwd = command.cwd
+        self._words = [code, *argv]
+        self.cwd = run.command.cwd
         self.environment = Value(origins=[(ENVIRONMENT, None)], kind=MAPPING)
-        self.effects: list[Effect] = []
+        self.effects: list[Effect | Launch] = []
         self._done: set[tuple[object, ...]] = set()
         self._read: set[str] = set()
 
@@ -61,7 +61,7 @@ class Script:
 
     def read(self, path: Value) -> Value:
         """Reading is no effect until the contents go somewhere."""
-        if path.text in ("0", "/dev/stdin", "php://stdin") or path.name.endswith("stdin.fd"):
+        if path.text in ("0", "/dev/stdin") or path.name.endswith("stdin.fd"):
             return Value(origins=[(STDIN, None)])
         self._read.add(self.absolute(path))
         return Value(origins=[(self.absolute(path), None)])
@@ -77,11 +77,11 @@ class Script:
         return writer
 
     def write(self, path: Value, contents: Value, *, appends: bool = False) -> None:
-        self.change(path, contents.text if contents.known else None, appends=appends)
+        self.change(path, Arg(contents.text) if contents.known else None, appends=appends)
         self.send(contents, "file", self.absolute(path))
 
     def change(
-        self, path: Value, text: str | None, *, appends: bool = False, in_place: bool = False
+        self, path: Value, text: Arg | None, *, appends: bool = False, in_place: bool = False
     ) -> None:
         """A file that was read first is being patched, not replaced."""
         word, absolute = self._word(path), self.absolute(path)
@@ -99,26 +99,23 @@ class Script:
             if source == destination or not self._is_new("send", source, key, to, destination):
                 continue
             if source in (ENVIRONMENT, SHELL_WORD):
-                flow: Flow = self._printing(source, key)
+                self.effects.append(self._printing(source, key, to, destination))
             elif key is None or self._is_secret_key(source, key):
-                flow = Read(self.command, None if source == STDIN else Arg(source))
-            else:
-                continue
-            flow.to, flow.destination = to, destination
-            self.effects.append(flow)
+                word = None if source == STDIN else Arg(source)
+                self.effects.append(Read(self.command, word, to=to, destination=destination))
 
-    def _printing(self, source: str, key: str | None) -> Flow:
+    def _printing(self, source: str, key: str | None, to: str, destination: str) -> Flow:
         if source == SHELL_WORD:
-            return Print(self.command, self._words)
+            return Print(self.command, self._words, to, destination)
         if key is None:
-            return PrintEnvironment(self.command)
-        return Print(self.command, [self.command.variable(key) or Arg()])
+            return PrintEnvironment(self.command, self.command.variables, to, destination)
+        return Print(self.command, [self.command.variable(key) or Arg()], to, destination)
 
     def _is_secret_key(self, source: str, key: str) -> bool:
         from ...secrets.paths import LOOK_BYTES
         from ...secrets.values import looks_secret, names_secret, parse_dotenv
 
-        variables = parse_dotenv(files.read_text(source, LOOK_BYTES) or "")
+        variables = parse_dotenv(self.files.text(source, LOOK_BYTES) or "")
         return looks_secret(key, variables.get(key, "")) if variables else names_secret(key)
 
     def shell_out(self, words: Sequence[Value], *, shell: bool, cwd: Value | None = None) -> None:
@@ -126,10 +123,8 @@ class Script:
         argv = [Arg(word.text) for word in words]
         if not argv or not self._is_new("run", shell, folder, *argv):
             return
-        if shell:
-            self.effects += self.scene.run_script(Arg(" ".join(argv)), self.command, folder)
-        else:
-            self.effects += self.scene.run_argv(argv, self.command, folder)
+        what = {"script": Arg(" ".join(argv))} if shell else {"argv": argv}
+        self.effects.append(Launch(**what, cwd=folder, keeps_input=False, is_all=False))
 
     def _can_look(self, path: Value) -> bool:
         return OPAQUE not in self.absolute(path) and not self.command.host
@@ -137,31 +132,33 @@ class Script:
     def test(self, path: Value, test: str) -> bool | None:
         """Of a path that is absent now nothing is sure: an earlier command may make it."""
         absolute = self.absolute(path)
-        if not self._can_look(path) or not os.path.exists(absolute):
+        if not self._can_look(path) or "" in self.files.kinds(absolute):
             return None
-        return test == "exists" or os.path.isdir(absolute) == (test == "isdir")
+        return test == "exists" or self.files.is_folder(absolute) == (test == "isdir")
 
     def glob(self, pattern: Value, kind: str = "") -> Value:
         if not self._can_look(pattern):
             return listed([Value(pattern.text.partition("*")[0] + OPAQUE, kind=kind)])
         paths: list[str] = []
         # Unlike a shell and the other libraries, pathlib sees hidden files.
-        for word in self.scene.walker.globber.expand(pattern.text, self.cwd, hidden=kind == PATH):
+        for word in self._reader.globber.expand(
+            pattern.text, self.cwd, self.files, hidden=kind == PATH
+        ):
             found = word.selection
-            paths += map(found.printed, found.paths()) if found else [word]
+            paths += map(found.printed, self.files.selected(found)) if found else [word]
         return listed(Value(path, kind=kind) for path in paths)
 
     def names_in(self, folder: Value) -> Value:
         if not self._can_look(folder):
             return listed([Value()])
-        return listed(Value(entry.name) for entry in disk.entries(self.absolute(folder)))
+        return _names(self.files.entries(self.absolute(folder)))
 
     def walk(self, folder: Value) -> Value:
         if not self._can_look(folder):
             return Value()
         return listed(
             listed([Value(each.prefix[:-1]), _names(each.folders), _names(each.files + each.links)])
-            for each in disk.walk(self.absolute(folder))
+            for each in self.files.walk(self.absolute(folder))
         )
 
 

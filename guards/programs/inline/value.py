@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...model.commands import EACH, OPAQUE
+from ...model.words import EACH, OPAQUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,102 +2,23 @@
 
 from __future__ import annotations
 
-import os
-
-from ...base import disk
 from ...base.limits import CODE_CHARACTERS, LimitExceeded
 from ...config.patterns import fits
-from ...model.commands import OPAQUE, readable
-from ...model.effects import Match
+from ...model.commands import Launch
+from ...model.effects import RuleHit
 from ...model.options import Options
+from ...model.words import OPAQUE, Arg, readable
+from ..program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from ...engine.scene import Scene
     from ...model.commands import Command
     from ...model.effects import Effect
+    from ..program import Invocation
 
 
-class Client:
-    """How a program takes SQL, besides on standard input."""
-
-    def __init__(
-        self,
-        pattern: str,
-        dialect: str,
-        sql: str = "",
-        files: str = "",
-        *,
-        valued: str = "",
-        sql_from: int | None = None,
-        clusters: bool = True,
-    ) -> None:
-        self.pattern = pattern
-        self.dialect = dialect  # a key of `sql_lexer.DIALECTS`
-        self.sql, self.files = sql, files  # the flags whose values are these
-        self.valued = valued
-        self.sql_from = sql_from  # the first operand that is SQL
-        self.clusters = clusters
-
-    def options(self, command: Command) -> Options:
-        # MySQL's -pPASSWORD is no cluster of flags, and dbshell hands on the flags after `--`.
-        args = [arg for arg in command.args if arg != "--" and not (arg[:2] == "-p" and arg[2:])]
-        # In `-h $HOST -c SQL`, an unknown variable leaves no word for `-h` to take.
-        valued = "" if command.vanished else self.valued
-        return Options(args, f"{self.sql} {self.files} {valued}", clusters=self.clusters)
-
-    def texts(self, command: Command, scene: Scene) -> list[str]:
-        options = self.options(command)
-        texts = [*options.values(self.sql), scene.input_text(command) or ""]
-        if self.sql_from is not None:
-            texts += options.operands[0 if command.vanished else self.sql_from :]
-        texts += [_read(command, scene, name) for name in options.values(self.files)]
-        return [text for text in texts if text]
-
-
-LOCAL_FILE = Client(
-    "sqlite3|sqlite|duckdb|litecli",
-    "sqlite",
-    "-cmd --cmd -c -s -e --execute",
-    "-init --init -f",
-    valued="-separator --separator -newline --newline -nullvalue --nullvalue -vfs --vfs -mmap",
-    sql_from=1,
-    clusters=False,
-)
-CLIENTS = (
-    LOCAL_FILE,
-    Client("psql|pgcli|usql", "postgres", "-c --command", "-f --file", valued="-d -h -U -v -o -F"),
-    Client("mysql|mariadb|mycli", "mysql", "-e --execute --init-command", valued="-D -h -u -S"),
-    Client("mysqlsh", "mysql", "-e --execute", "-f --file", valued="-D -h -u -S"),
-    Client("clickhouse|clickhouse-client", "mysql", "-q --query", "--queries-file"),
-    Client("sqlcmd", "sql-server", "-Q -q --query", "-i --input-file", valued="-S -U -P -d"),
-    Client("sqlplus", "no-rollback"),
-    Client("cockroach sql", "postgres", "-e --execute", "-f --file"),
-    Client("cqlsh|trino|beeline|spark-sql", "no-rollback", "-e --execute", "-f --file"),
-    Client("snowsql|snow|dolt", "mysql", "-q --query", "-f --filename --file"),
-    Client("bq query", "mysql", sql_from=1),
-    Client("wrangler d1 execute", "sqlite", "--command", "--file"),
-    Client("turso db shell", "sqlite", sql_from=3),
-    Client("prisma db execute", "postgres", files="--file"),
-    Client("supabase db query", "postgres", files="-f --file", sql_from=2),
-    Client("heroku psql|pg:psql|data:pg:psql", "postgres", "-c --command", "-f --file"),
-    Client("fly|flyctl postgres|pg|mpg|managed-postgres connect", "postgres"),
-    Client("aws rds-data|redshift-data *execute-statement", "postgres", "--sql"),
-    Client("aws athena start-query-execution", "no-rollback", "--query-string"),
-    Client("gcloud ... sql connect", "no-rollback"),
-    Client("gcloud ... spanner databases execute-sql", "mysql", "--sql"),
-    Client("railway connect", "no-rollback"),
-    Client("drush sql:query|sql-query|sqlq", "mysql", sql_from=1),
-    Client("artisan db", "no-rollback"),
-    Client("console dbal:run-sql|doctrine:query:sql", "no-rollback", sql_from=1),
-    Client("netlify db|database connect", "postgres", "-q --query"),
-    Client("pscale shell", "mysql"),
-    Client("wp db query", "mysql", sql_from=2),
-    Client("manage.py|django-admin dbshell", "no-rollback", "-c -e", "-f", sql_from=1),
-    Client("rails dbconsole|db", "no-rollback"),
-)
 PRINTS_DROPS = (
     "mysqldump|mariadb-dump",
     "pg_dump|pg_dumpall|pg_restore -c|--clean",
@@ -109,40 +30,80 @@ REDIS_VALUED = (
     "--tls-ciphers --tls-ciphersuites --pattern"
 )
 MOST_LOSSES_SHOWN = 3
+DUMP_VALUED = "-d -f -F -j -L -N -U -p -n -t -T"
 
 
-def sql_client(command: Command, scene: Scene) -> Iterator[Effect]:
-    client = next((each for each in CLIENTS if fits(command, [each.pattern], ["--dry_run"])), None)
-    if client is None:
-        return
-    feeders = command.stdin.commands if command.stdin else ()
-    if any(fits(feeder, PRINTS_DROPS, KEEPS_TABLES) for feeder in feeders):
-        yield Match(command, "sql-drop", "drop or empty the tables that its input names")
-    # In `psql -c "SELECT 'DROP TABLE ' || …" | psql`, the first one's strings are the SQL.
-    generators = [feeder for feeder in feeders if fits(feeder, [client.pattern])]
-    texts = [(text, True) for each in generators for text in client.texts(each, scene)]
-    texts += [(text, False) for text in client.texts(command, scene)]
-    is_exposed = client is not LOCAL_FILE or _holds_data(command, client.options(command), scene)
-    if sum(len(text) for text, _ in texts) > CODE_CHARACTERS:
-        if is_exposed:
+class Client:
+    """How a program takes SQL, besides on standard input."""
+
+    def __init__(
+        self,
+        dialect: str,
+        *,
+        when: str = "",
+        text: str = "",
+        files: str = "",
+        valued: str = "",
+        from_operand: int | None = None,
+        clusters: bool = True,
+        opens_file: bool = False,
+    ) -> None:
+        self.dialect = dialect  # a key of `lexer.DIALECTS`
+        self.when = when  # the pattern of the subcommand that takes SQL, if only one does
+        self.text, self.files = text, files  # the flags whose values are SQL, and files of it
+        self.valued, self.clusters = valued, clusters
+        self.from_operand = from_operand  # the first operand that is SQL
+        self.opens_file = opens_file  # the database is the file that its first operand names
+
+    def effects(self, run: Invocation) -> Iterator[Effect | Launch]:
+        command, pattern = run.command, f"{run.command.name} {self.when}"
+        if not fits(command, [pattern], ["--dry_run"], run.program.rule_valued):
+            return
+        feeders = command.stdin.commands if command.stdin else ()
+        if any(fits(feeder, PRINTS_DROPS, KEEPS_TABLES, DUMP_VALUED) for feeder in feeders):
+            yield RuleHit(command, "sql-drop", "drop or empty the tables that its input names")
+        # In `psql -c "SELECT 'DROP TABLE ' || …" | psql`, the first one's strings are the SQL.
+        generators = [feeder for feeder in feeders if fits(feeder, [pattern])]
+        texts = [(text, True) for each in generators for text in self._texts(run, each)]
+        texts += [(text, False) for text in self._texts(run, command)]
+        is_exposed = not self.opens_file or _holds_data(run, self._options(command))
+        if sum(len(text) for text, _ in texts) <= CODE_CHARACTERS:
+            yield from self._run_all(run, texts, is_exposed) if texts else ()
+        elif is_exposed:
             raise LimitExceeded(CODE_CHARACTERS, "characters of SQL")
-        return
-    if not texts:
-        return
 
-    from .statements import Session
+    def _run_all(
+        self, run: Invocation, texts: list[tuple[str, bool]], is_exposed: bool
+    ) -> Iterator[Effect | Launch]:
+        from .statements import Session
 
-    session = Session(client.dialect, lambda name: _read(command, scene, name))
-    for text, generates in texts:
-        session.run(text, generates=generates)
-    for shell_out in session.shell_outs:
-        yield from scene.run_script(shell_out, command)
-    if is_exposed or session.attaches:
-        yield from _matches(command, session.losses)
+        session = Session(self.dialect, lambda name: run.file_text(name) or "")
+        for text, generates in texts:
+            session.run(text, generates=generates)
+        for script in session.shell_outs:
+            yield Launch(script=Arg(script), keeps_input=False, is_all=False)
+        if is_exposed or session.attaches:
+            yield from _hits(run.command, session.losses)
+
+    def _options(self, command: Command) -> Options:
+        # MySQL's -pPASSWORD is no cluster of flags, and dbshell hands on the flags after `--`.
+        args = [arg for arg in command.args if arg != "--" and not (arg[:2] == "-p" and arg[2:])]
+        # In `-h $HOST -c SQL`, an unknown variable leaves no word for `-h` to take.
+        valued = "" if command.vanished else self.valued
+        return Options(args, f"{self.text} {self.files} {valued}", clusters=self.clusters)
+
+    def _texts(self, run: Invocation, command: Command) -> list[str]:
+        options = self._options(command)
+        texts = [*options.values(self.text), command.input_text()]
+        if self.from_operand is not None:
+            texts += options.operands[0 if command.vanished else self.from_operand :]
+        texts += [run.file_text(name) for name in options.values(self.files)]
+        return [text for text in texts if text]
 
 
-def _holds_data(command: Command, options: Options, scene: Scene) -> bool:
+def _holds_data(run: Invocation, options: Options) -> bool:
     """Whether the database file that SQLite or DuckDB opens could hold anything to lose."""
+    command = run.command
     if options.has("-readonly --readonly") or not (options.operands or command.vanished):
         return False
     if command.vanished or options.operands[0].unset:
@@ -150,22 +111,24 @@ def _holds_data(command: Command, options: Options, scene: Scene) -> bool:
     name = options.operands[0].removeprefix("file:").partition("?")[0]
     if name in ("", ":memory:"):
         return False
-    path, places = command.path(name), scene.workspace.places
+    path, places = command.path(name), run.workspace.places
     if command.host or OPAQUE in path or name.startswith("md:"):
         return not places.is_temporary_elsewhere(path)
-    return os.path.exists(path) and not places.is_temporary(disk.real(path))
+    origins = (content.disk_path for content in run.files.contents(path))
+    is_original = not places.is_temporary(run.files.real(path))
+    return is_original and any(origins)
 
 
-def redis_client(command: Command, scene: Scene) -> Iterator[Effect]:
-    options = Options(command.args, f"{REDIS_VALUED} --cluster", in_order=True)
+def _redis(run: Invocation) -> Iterator[Effect]:
+    command, options = run.command, run.options
     words = options.operands[1:] if options.has("--cluster") else options.operands
     requests: list[Sequence[str]] = [words]
     if not words or command.vanished:
-        requests += [line.split() for line in (scene.input_text(command) or "").splitlines()]
+        requests += [line.split() for line in (command.input_text() or "").splitlines()]
     if command.vanished:  # a flag whose value is gone may have taken the verb in its place
         requests += [[arg] for arg in command.args]
     actions = [_redis_loss([word.upper() for word in request]) for request in requests]
-    yield from _matches(command, [("redis-wipe", action) for action in actions if action])
+    yield from _hits(command, [("redis-wipe", action) for action in actions if action])
 
 
 def _redis_loss(request: list[str]) -> str:
@@ -183,26 +146,33 @@ def _redis_loss(request: list[str]) -> str:
     return "stop Redis without saving" if verb == "SHUTDOWN" and "NOSAVE" in rest else ""
 
 
-def mongo_client(command: Command, scene: Scene) -> Iterator[Effect]:
+def _mongo(run: Invocation) -> Iterator[Effect]:
     from .mongo import losses
 
-    options = Options(command.args, "--eval -f --file -u -p")
+    command, options = run.command, run.options
     scripts = [name for name in options.operands if name.endswith((".js", ".mongodb"))]
-    texts = [*options.values("--eval"), scene.input_text(command) or ""]
-    texts += [_read(command, scene, name) for name in options.values("-f --file") + scripts]
-    yield from _matches(command, [("mongo-wipe", loss) for text in texts for loss in losses(text)])
+    texts = [*options.values("--eval"), command.input_text() or ""]
+    texts += [run.file_text(name) or "" for name in options.values("-f --file") + scripts]
+    yield from _hits(command, [("mongo-wipe", loss) for text in texts for loss in losses(text)])
 
 
-def _read(command: Command, scene: Scene, name: str) -> str:
-    return "" if command.host else scene.read_file(command.path(name)) or ""
-
-
-def _matches(command: Command, losses: Sequence[tuple[str, str]]) -> Iterator[Match]:
-    """One match for each rule, however long the script is."""
+def _hits(command: Command, losses: Sequence[tuple[str, str]]) -> Iterator[RuleHit]:
+    """Yield one hit for each rule, however long the script is."""
     by_rule: dict[str, list[str]] = {}
     for rule, action in dict.fromkeys(losses):
         by_rule.setdefault(rule, []).append(action)
     for rule, actions in by_rule.items():
         more = len(actions) - MOST_LOSSES_SHOWN
         shown = actions[:MOST_LOSSES_SHOWN] + ([f"{more} more like these"] if more > 0 else [])
-        yield Match(command, rule, readable(" and ".join(shown)))
+        yield RuleHit(command, rule, readable(" and ".join(shown)))
+
+
+PROGRAMS = {
+    "redis-cli|valkey-cli|keydb-cli": Program(
+        f"{REDIS_VALUED} --cluster",
+        "-c -x --tls --raw --no-raw --scan",
+        effects=_redis,
+        in_order=True,
+    ),
+    "mongo|mongosh": Program("--eval -f --file -u -p", effects=_mongo),
+}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

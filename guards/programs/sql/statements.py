@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...base.limits import NESTING, LimitExceeded
-from ...model.commands import OPAQUE
+from ...model.words import OPAQUE
 from .lexer import DIALECTS, Literal
 
 TYPE_CHECKING = False

@@ -1,0 +1,71 @@
+"""The rules of a `.gitignore`, for the paths and files that git itself cannot be asked about."""
+
+from __future__ import annotations
+
+from . import wildcards
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+
+
+class Rule:
+    def __init__(self, line: str) -> None:
+        self.ignores = not line.startswith("!")
+        glob = _without_groups(line.removeprefix("!"))
+        self._only_folders = glob.endswith("/")
+        glob = glob.removesuffix("/")
+        glob = glob.removeprefix("/") if "/" in glob else "**/" + glob
+        steps = [
+            "**" if len(step) > 1 and not step.strip("*") else step for step in glob.split("/")
+        ]
+        # A `**` at the end takes all that is inside a folder, but not the folder.
+        self._glob = "/".join([*steps, "*"] if steps[-1] == "**" else steps)
+
+    def fits(self, path: str, is_folder: bool) -> bool:
+        return (is_folder or not self._only_folders) and wildcards.matches_path(self._glob, path)
+
+
+def parse(lines: Iterable[str]) -> list[Rule]:
+    trimmed = (_without_trailing_spaces(line.removesuffix("\r")) for line in lines)
+    return [Rule(line) for line in trimmed if line and not line.startswith("#")]
+
+
+def ignores(lines: Iterable[str], path: str, *, is_folder: bool = False) -> bool:
+    """Whether one file's lines ignore a path, which is given from that file's folder."""
+    rules = parse(lines)
+    return is_ignored(lambda folder: () if folder else rules, path, is_folder=is_folder)
+
+
+def is_ignored(
+    rules_in: Callable[[str], Sequence[Rule]], path: str, *, is_folder: bool = False
+) -> bool:
+    """Whether a relative path is ignored. `rules_in` gives a folder's rules; "" is the top's.
+
+    As in git, the last rule that fits decides, a deeper file outranks a higher one, and nothing in
+    an ignored folder can be taken back.
+    """
+    names = path.split("/")
+    for depth in range(1, len(names) + 1):
+        is_a_folder = is_folder or depth < len(names)
+        fitting = (
+            rule
+            for start in reversed(range(depth))
+            for rule in reversed(rules_in("/".join(names[:start])))
+            if rule.fits("/".join(names[start:depth]), is_a_folder)
+        )
+        deciding = next(fitting, None)
+        if deciding and deciding.ignores:
+            return True
+    return False
+
+
+def _without_trailing_spaces(line: str) -> str:
+    bare = line.rstrip(" ")
+    is_escaped = (len(bare) - len(bare.rstrip("\\"))) % 2 == 1
+    return line[: len(bare) + 1] if is_escaped else bare
+
+
+def _without_groups(glob: str) -> str:
+    """Git has no extended groups, so a parenthesis is only itself."""
+    return glob.replace("\\(", "(").replace("(", "\\(")

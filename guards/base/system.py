@@ -1,0 +1,37 @@
+"""The account, the machine and file locks, which differ from one platform to the next."""
+
+from __future__ import annotations
+
+import os
+
+
+def account() -> tuple[str, str] | None:
+    """Return the user's name and home folder as the system has them, whatever the variables say."""
+    import pwd
+
+    try:
+        entry = pwd.getpwuid(os.getuid())
+    except KeyError:
+        return None
+    return entry.pw_name, os.path.realpath(entry.pw_dir)
+
+
+def user_name() -> str:
+    known = account()
+    return known[0] if known else str(os.getuid())
+
+
+def host_name() -> str:
+    return os.uname().nodename
+
+
+def lock(descriptor: int, *, wait: bool) -> None:
+    """Lock an open file until it is closed. Without `wait`, raise BlockingIOError if it is held."""
+    import fcntl
+
+    fcntl.flock(descriptor, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def is_at(descriptor: int, path: str) -> bool:
+    """Whether an open file is still the one at its path. Raises if nothing is there."""
+    return os.path.samestat(os.fstat(descriptor), os.stat(path))

@@ -1,0 +1,83 @@
+"""Works out all that one tool call would run and do, once for every recipe."""
+
+from __future__ import annotations
+
+from ..base.limits import TooDeep, Unchecked
+from ..base.paths import usable
+from ..model.analysis import Analysis
+from ..model.commands import Command, upstream
+from ..model.effects import Edit, Effect, Read, RuleHit, RunsUnknown
+from ..model.request import EDIT, MCP, READ, SHELL
+from ..model.words import Arg
+from ..programs import registry
+from ..shell.reader import Reader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+
+    from ..model.request import Request
+    from ..workspace.timeline import Timeline
+
+MOST_JUDGED_AFTER_A_FAULT = 2000
+
+
+class PowerShellCall(Unchecked):
+    rule = "powershell"
+
+
+def analyse(request: Request, timeline: Timeline) -> Analysis:
+    """The effects also go into the timeline, which then has the forecast for each of them."""
+    if request.tool != SHELL:
+        return _analyse_tool(request, timeline)
+    if request.shell != "bash":
+        return Analysis([], [], PowerShellCall("guardpack does not parse PowerShell"))
+    return analyse_script(request.command, timeline)
+
+
+def analyse_script(script: str, timeline: Timeline) -> Analysis:
+    from ..shell.walk import Walker
+
+    walker, fault, most = Walker(timeline, registry), None, None
+    try:
+        walker.read(usable(script), timeline.workspace.cwd)
+    except Unchecked as error:
+        fault, most = error, MOST_JUDGED_AFTER_A_FAULT
+    except RecursionError:
+        fault, most = TooDeep(), MOST_JUDGED_AFTER_A_FAULT
+    effects = timeline.effects[:most]
+    for unknown in [each for each in effects if isinstance(each, RunsUnknown)]:
+        effects += _judge_unknown_code(unknown)
+    return Analysis(walker.commands[:most], effects, fault)
+
+
+def _judge_unknown_code(effect: RunsUnknown) -> Iterator[RuleHit]:
+    command = effect.command
+    sources = (registry.find(source.name) for source in upstream(effect.code.sources))
+    if any(program and program.downloads for program in sources):
+        yield RuleHit(command, "download-to-shell", "run a download that nobody has read")
+    elif command.wraps and command.stdin and command.stdin.commands and "-c" not in command.args:
+        yield RuleHit(command, "unchecked", "run a script that another program prints")
+
+
+def _analyse_tool(request: Request, timeline: Timeline) -> Analysis:
+    """A file tool has its effect with no shell to read, and a search tool is a run of `rg`."""
+    workspace, reader = timeline.workspace, Reader(timeline, registry)
+    command = Command([Arg(request.tool_name)], workspace.cwd, reader)
+    path = Arg(workspace.absolute(request.path))
+    effects: Iterable[Effect] = ()
+    if request.tool == READ:
+        effects = [Read(command, path)]
+    elif request.tool == EDIT:
+        effects = [Edit(command, path)]
+    elif request.search:
+        argv = [Arg("rg"), *map(Arg, request.search), path]
+        (search,) = reader.readings(Command(argv, workspace.cwd, reader, typed=[request.tool_name]))
+        effects = (step for step in search.steps() if isinstance(step, Effect))
+    elif request.tool == MCP:
+        from .mcp import effects_of
+
+        effects = effects_of(request, command, workspace)
+    for effect in effects:
+        timeline.apply(effect)
+    return Analysis([], timeline.effects, None)

@@ -1,0 +1,117 @@
+"""Makes a program from its table in `recipes/programs/`. docs/architecture.md lists the keys."""
+
+from __future__ import annotations
+
+from ..model.effects import Create, Delete, Overwrite, Print, Read
+from ..model.selection import Selection
+from ..model.words import OPAQUE, Arg, joined, unknown
+from .program import Program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+    from typing import Any
+
+    from ..model.commands import Launch
+    from ..model.effects import Effect
+    from .program import Invocation
+
+
+PROGRAM_KEYS = ("valued", "switches", "clusters", "idle", "predictable", "downloads", "rule_valued")
+KEYS = (
+    *PROGRAM_KEYS,
+    *("also", "like", "examples", "reads", "output", "output_operand", "passes_lines", "deletes"),
+    *("recursive", "expands_globs", "creates", "overwrites", "sends_input", "sends_files"),
+    *("sends_values", "sql", "runs", "own_operand", "own_subcommands", "script", "shell_mode"),
+    *("folder", "env_files", "default_env_file", "versioned", "any_order"),
+)
+
+
+def program_from(table: Mapping[str, Any]) -> Program:
+    is_wrapper = "runs" in table
+    given = {key: table[key] for key in PROGRAM_KEYS if key in table}
+    return Program(
+        **{"idle": "--help --version" if is_wrapper else "", **given},
+        effects=effects,
+        runs=_runs if is_wrapper else None,
+        prints=_lines if table.get("passes_lines") else None,
+        in_order=is_wrapper and not table.get("any_order"),
+        facts=table,
+    )
+
+
+def _runs(run: Invocation) -> Iterator[Launch]:
+    from .wrappers import launches
+
+    return launches(run)
+
+
+def effects(run: Invocation) -> Iterator[Effect | Launch]:
+    command, options, facts = run.command, run.options, run.program.facts
+
+    def applies(key: str) -> bool:
+        """Such a key is `true`, or lists the flags with which it holds."""
+        return facts.get(key) is True or options.has(facts.get(key) or "")
+
+    if "reads" in facts:
+        yield from _reads(run)
+    if applies("deletes"):
+        yield from _deletes(run, recursive=applies("recursive"))
+    if "creates" in facts:
+        is_folder = facts["creates"] == "folder"
+        for word in options.operands:
+            yield Create(command, word, is_folder=is_folder, recursive=applies("recursive"))
+    for word in options.values(facts.get("overwrites", "")):
+        if word not in ("-", "/dev/null"):
+            yield Overwrite(command, word)
+    if facts.get("sends_input"):
+        yield Read(command, to="network")
+    for word in options.values(facts.get("sends_files", "")):
+        yield Read(command, word, to="network")
+    if texts := options.values(facts.get("sends_values", "")):
+        yield Print(command, texts, "request")
+    if "sql" in facts:
+        from .sql.clients import Client
+
+        yield from Client(**facts["sql"]).effects(run)
+
+
+def _reads(run: Invocation) -> Iterator[Effect]:
+    command, options, facts = run.command, run.options, run.program.facts
+    words = options.operands if facts["reads"] == "operands" else []
+    output = options.value(facts.get("output", ""))
+    if len(words) == facts.get("output_operand"):
+        *words, output = words
+    to, destination = ("file", command.path(output)) if output else ("stdout", "")
+    for word in words or [Arg("-")]:
+        is_tree = options.has(facts.get("recursive", ""))
+        tree = Selection({command.path(word): word}, bool) if is_tree else None
+        yield Read(command, word, to=to, destination=destination, tree=tree)
+    if output and output not in words:
+        yield Overwrite(command, output)
+
+
+def _deletes(run: Invocation, *, recursive: bool) -> Iterator[Effect]:
+    command = run.command
+    for word in operands_at_risk(run):
+        targets = [word]
+        if (
+            run.program.facts.get("expands_globs")
+            and "*" in word
+            and word.known
+            and not command.host
+        ):
+            targets = run.reader.globber.expand(word, command.cwd, run.files)
+        yield from (Delete(command, target, recursive=recursive) for target in targets)
+
+
+def operands_at_risk(run: Invocation) -> list[Arg]:
+    """Return the operands, and a stand-in for a variable that is not known and left no word."""
+    vanished = run.command.vanished
+    return run.options.operands + ([unknown(vanished)] if vanished else [])
+
+
+def _lines(run: Invocation) -> Arg:
+    """The program prints some or all of its input's lines, so the input stands for its output."""
+    texts = (run.listed_in(word) for word in run.options.operands or [Arg("-")])
+    return joined((Arg(OPAQUE) if text is None else text for text in texts), "")

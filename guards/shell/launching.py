@@ -1,0 +1,43 @@
+"""Follows a program into the command, the script or the file that it runs."""
+
+from __future__ import annotations
+
+from ..model.commands import Output
+from .builtins import SET_LETTERS
+from .state import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..model.commands import Command, Launch
+    from .state import Context
+    from .walk import Walker
+
+
+def launch(walker: Walker, step: Launch, parent: Command, state: State, context: Context) -> None:
+    child = State(state.cwd if step.cwd is None else step.cwd).but(
+        variables=state.variables if step.variables is None else step.variables,
+        functions={} if step.host else state.functions,
+        options=frozenset(SET_LETTERS.get(letter, letter) for letter in step.shell_flags),
+    )
+    if step.arguments:
+        child = child.assign({"0": step.arguments[0]}).assign_array("@", list(step.arguments[1:]))
+    context = context.but(
+        host=step.host or context.host,
+        mounts=context.mounts if step.mounts is None else step.mounts,
+        stdin=context.stdin if step.keeps_input else None,
+        stdout=context.stdout if step.is_shown else Output("null"),
+        leaving={},
+    )
+    walker.assured = ()
+    if step.argv:
+        parent.wraps = parent.wraps or step.is_all
+        walker.run_argv(list(step.argv), child, context, parent.vanished if step.is_all else "")
+        return
+    from . import scripts
+
+    if step.file is not None:
+        scripts.run_file(walker, parent, step.file, child, context)
+    elif step.script is not None and step.is_all:
+        scripts.run_text(walker, parent, step.script, child, context)
+    elif step.script is not None:
+        walker.walk(step.script, child, context)

@@ -1,0 +1,106 @@
+"""`guardpack doctor`: am I protected here, right now?"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from guardpack.guards.base.text import one_line
+from guardpack.guards.cli.common import UserError, workspace
+from guardpack.guards.secrets.mask import mask_command
+
+from ...layers import MANAGED_FOLDERS, THIS_PLATFORM
+from ...terminal import fill, paint, short
+from .exam import examine
+from .sources import Sources
+
+COLOURS = {"error": "red", "warning": "yellow", "note": "dim", "guarding": "green"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="print JSON, for fleet checks")
+    # These change only where this command looks. No hook reads them.
+    add(
+        "--root",
+        type=Path,
+        default=Path("/"),
+        metavar="DIR",
+        help="check the managed layer that `install --root DIR` staged",
+    )
+    add(
+        "--platform",
+        choices=MANAGED_FOLDERS,
+        default=THIS_PLATFORM,
+        help="the staged tree's platform",
+    )
+    add(
+        "--plugin-dir",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a plugin that you pass to `claude --plugin-dir`",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    for folder in (options.root, *options.plugin_dir):
+        if not folder.is_dir():
+            raise UserError(f"{folder} is not a folder")
+    here = workspace()
+    cwd = Path(here.cwd)
+    report = examine(cwd, Sources(cwd, options.root, options.platform, options.plugin_dir))
+    for hook in report["other_hooks"]:  # a report gets pasted and collected
+        hook["action"] = mask_command(hook["action"], here)
+    if options.json:
+        print(json.dumps(report, indent=2))
+    else:
+        for layer in report["layers"]:
+            _print_layer(layer)
+        _print_other_hooks(report["other_hooks"])
+        for finding in report["findings"]:
+            _print_finding(finding)
+        print(_conclusion(report))
+    return 0 if report["protected"] else 1
+
+
+def _print_layer(layer: dict[str, Any]) -> None:
+    state = paint(layer["state"], COLOURS.get(layer["state"], "yellow"))
+    print(f"{paint(layer['layer'] + ' layer', 'bold')}: {state}  {short(Path(layer['settings']))}")
+    print(fill(", ".join(layer["recipes"]), "  "))
+    for sample in layer["samples"]:
+        is_right = sample["verdict"] == sample["expected"]
+        verdict = "ok" if is_right and sample["call"] == sample["event"] else sample["verdict"]
+        shown = paint(verdict.ljust(6), "green" if is_right else "red")
+        print(f"  {shown} {sample['milliseconds']:>4} ms  {sample['call']}")
+    print()
+
+
+def _print_other_hooks(hooks: list[dict[str, str]]) -> None:
+    for file, group in groupby(hooks, key=lambda hook: hook["file"]):
+        print(f"{paint('Other hooks', 'bold')} in {short(Path(file))}, for review (not run):")
+        for hook in group:
+            kind = f" ({hook['type']})" * (hook["type"] != "command")
+            print("  " + one_line(f"{hook['event']} {hook['matcher']}".strip() + kind))
+            # Never cut: the end of a command is where a reviewer would be fooled.
+            print(fill(one_line(hook["action"], len(hook["action"])), "      "))
+        print()
+
+
+def _print_finding(finding: dict[str, Any]) -> None:
+    label = paint(finding["severity"], COLOURS[finding["severity"]])
+    place = f"  {short(Path(finding['file']))}" if finding["file"] else ""
+    print(f"{label} [{finding['code']}]{place}")
+    print(fill(one_line(finding["message"], 1000), "  "))
+    print(fill(one_line(finding["fix"], 1000), "  Fix: ") + "\n")
+
+
+def _conclusion(report: dict[str, Any]) -> str:
+    guarding = [layer["layer"] for layer in report["layers"] if layer["state"] == "guarding"]
+    if report["protected"]:
+        return paint(f"Protected, by: {', '.join(guarding)}.", "green")
+    return paint(f"Not {'fully ' if guarding else ''}protected. Fix the errors above.", "red")

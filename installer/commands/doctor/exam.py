@@ -1,0 +1,129 @@
+"""Puts doctor's checks together into one answer, as plain data."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from guardpack.guards import VERSION
+from guardpack.guards.hooks import load_policy
+from guardpack.guards.state import log_file
+
+from ... import handlers, layers
+from ...layers import Location
+from . import others, policies, switches
+from .findings import ERROR, SEVERITIES, WARNING, Finding
+from .layer import LayerCheck
+from .sources import Source, Sources
+from .switches import Version
+
+FORMAT = 1
+# With a managed layer on guard, these take away an extra and leave the floor.
+ABOVE_THE_FLOOR = ("hooks-disabled", "managed-hooks-only", "bare-mode", "subfolder")
+
+
+def examine(cwd: Path, sources: Sources) -> dict[str, Any]:
+    client = switches.client_version()
+    findings = [*switches.subfolder(cwd), *policies.active_exceptions()]
+    if client is None:
+        findings.append(switches.unknown_client())
+    checked = []
+    has_managed = any(map(_holds_guardpack, sources.managed))
+    for source in [*sources.loaded, *([] if has_managed else sources.outranked)]:
+        findings += [*others.check(source), *switches.ignored_fields(source, client)]
+        location = _location(source, sources)
+        if _holds_guardpack(source):
+            described, found = _layer(location, source, sources, client)
+            checked.append(described)
+            findings += found
+        elif source.void:
+            # A file that does not parse hides its handlers, but not the bundle beside it.
+            matters = source.layer == "managed" or location.bundle.exists()
+            invalid = switches.invalid_settings(source)
+            findings.append(invalid if matters else invalid._replace(severity=WARNING))
+    findings = _weighed(findings, checked)
+    return {
+        "format": FORMAT,
+        "protected": not any(finding.severity == ERROR for finding in findings),
+        "folder": str(cwd),
+        **log_file.origin(),
+        "version": VERSION,
+        "client": client and switches.dotted(client),
+        "layers": checked,
+        "findings": [{**f._asdict(), "file": f.file and str(f.file)} for f in findings],
+        "other_hooks": [
+            {
+                "layer": source.layer,
+                "file": str(source.path),
+                "event": hook.event,
+                "matcher": hook.matcher,
+                "type": hook.entry["type"],
+                "action": others.action(hook),
+            }
+            for source in sources.loaded
+            for hook in others.hooks(source)
+        ],
+    }
+
+
+def _holds_guardpack(source: Source) -> bool:
+    return any(handlers.find(source.value, source.layer))
+
+
+def _location(source: Source, sources: Sources) -> Location:
+    folder = source.path.parent
+    if source.layer == "plugin":
+        return layers.plugin(folder.parent)
+    if source.layer == "managed":
+        return sources.managed_location
+    return Location(source.layer, folder, source.path, folder)
+
+
+def _layer(
+    location: Location, source: Source, sources: Sources, client: Version | None
+) -> tuple[dict[str, Any], list[Finding]]:
+    check = LayerCheck(location, source)
+    policy = load_policy(location.runtime_layer())
+    blockers = list(switches.blockers(source, sources, client))
+    if blockers:
+        state = "off"
+    elif any(finding.severity == ERROR for finding in check.findings):
+        state = "broken"
+    elif policies.guards_on(policy, check.recipes):
+        state = "guarding"
+    else:
+        state = "monitoring" if policy.mode == "monitor" else "no-guards"
+    described = {
+        "layer": location.layer,
+        "state": state,
+        "settings": str(source.path),
+        "version": check.version,
+        "recipes": check.recipes,
+        "samples": [
+            {
+                **{key: getattr(result, key) for key in ("event", "call", "expected", "verdict")},
+                "milliseconds": round(result.seconds * 1000),
+            }
+            for result in check.results
+        ],
+    }
+    return described, [
+        *blockers,
+        *check.findings,
+        *policies.check(location, policy, check.recipes),
+    ]
+
+
+def _weighed(findings: list[Finding], checked: list[dict[str, Any]]) -> list[Finding]:
+    guarding = [layer["layer"] for layer in checked if layer["state"] == "guarding"]
+    if "managed" in guarding:
+        findings = [
+            f._replace(severity=WARNING) if f.code in ABOVE_THE_FLOOR else f for f in findings
+        ]
+    if not guarding and not any(finding.severity == ERROR for finding in findings):
+        message = "No layer stops anything here." if checked else "guardpack is not installed here."
+        fix = "Run `guardpack install --layer project`, or `--layer user` for all your projects."
+        if checked:
+            fix = "Leave monitor mode, or install a guard such as destructive-commands."
+        findings.append(Finding(ERROR, "no-guard", None, message, fix))
+    return sorted(dict.fromkeys(findings), key=lambda finding: SEVERITIES.index(finding.severity))

@@ -1,0 +1,138 @@
+"""Checks one installed layer: its stored handlers, its bundle, its interpreter and its answers."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from guardpack.guards import VERSION
+from guardpack.guards.base import files
+
+from ... import bundle, handlers, interpreters, samples, settings_file
+from ...handlers import Handler
+from ...layers import Location
+from .findings import ERROR, WARNING, Finding
+from .sources import Source
+
+
+class LayerCheck:
+    def __init__(self, location: Location, source: Source) -> None:
+        self.location, self.source = location, source
+        self.stored = list(handlers.find(source.value, location.layer))
+        self.wiring = handlers.installed(self.stored)
+        self.recipes = handlers.recipes_in(self.wiring)
+        self.version = bundle.version(location.bundle)
+        self.python = handlers.interpreter(self.stored[0])
+        self.reinstall = f"Run `guardpack install --layer {location.layer}`."
+        self.findings = [*self._bundle(), *self._interpreter(), *self._rights()]
+        # With no bundle or no Python every sample fails, for the reason already given.
+        is_broken = any(finding.severity == ERROR for finding in self.findings)
+        self.results = [] if is_broken else samples.fire(location, self._safe_to_fire())
+        self.findings += [*self._handlers(), *self._wrong_answers()]
+
+    def _finding(self, severity: str, code: str, file: Path, message: str) -> Finding:
+        return Finding(severity, code, file, message, self.reinstall)
+
+    def _bundle(self) -> Iterator[Finding]:
+        folder = self.location.bundle
+        launcher = files.read(str(folder / bundle.LAUNCHER))
+        is_current = bundle.is_current(folder)
+        if self.version is None or not launcher:
+            name = bundle.LAUNCHER if self.version else bundle.ARCHIVE
+            yield self._finding(ERROR, "damaged-bundle", folder, f"{name} is missing or damaged.")
+        elif is_current and launcher != bundle.files(folder)[folder / bundle.LAUNCHER]:
+            yield self._finding(ERROR, "damaged-bundle", folder, f"{bundle.LAUNCHER} was changed.")
+        elif bundle.is_newer(self.version):
+            message = (
+                f"The bundle is guardpack {self.version}, newer than this command ({VERSION})."
+            )
+            yield Finding(
+                WARNING, "newer-bundle", folder, message, "Upgrade this copy of guardpack."
+            )
+        elif not is_current:
+            built = "another build of " * (self.version == VERSION)
+            message = f"The bundle is {built}guardpack {self.version}, and this is {VERSION}."
+            yield self._finding(WARNING, "outdated-bundle", folder, message)
+
+    def _interpreter(self) -> Iterator[Finding]:
+        """The same choice as the stored command makes."""
+        first = os.path.expanduser(handlers.interpreter(self._safe_to_fire()[0]))
+        is_fixed = self.location.layer == "managed" or os.access(first, os.X_OK)
+        python = first if is_fixed else shutil.which("python3") or "python3"
+        if not interpreters.is_usable(python):
+            message = f"{python} is missing, or is not a working Python 3.9 or later."
+            fix = f"Install Python 3.9 or later. Then: {self.reinstall}"
+            yield Finding(ERROR, "no-interpreter", self.source.path, message, fix)
+        elif self.location.layer == "user" and not is_fixed:
+            message = f"{first} is gone, so the hooks use whichever python3 is on PATH."
+            yield self._finding(WARNING, "no-interpreter", self.source.path, message)
+
+    def _rights(self) -> Iterator[Finding]:
+        """Whoever can write the managed layer's files can switch it off."""
+        location = self.location
+        if location.layer != "managed":
+            return
+        is_staged = location.folder != location.destination
+        own = [self.source.path, location.policy, location.bundle, *location.bundle.rglob("*")]
+        for path in filter(Path.exists, [location.folder, *own]):
+            status = path.stat()
+            shared = stat.S_IWOTH | (stat.S_IWGRP if status.st_gid else 0)
+            if status.st_mode & shared or (status.st_uid and not is_staged):
+                message = "Users other than root can change this, and so switch the layer off."
+                yield self._finding(WARNING, "managed-writable", path, message)
+                return
+
+    def _safe_to_fire(self) -> list[Handler]:
+        """A cloned command can look like guardpack's and do more, so each is written afresh.
+
+        For an unedited handler that gives the stored command, byte for byte.
+        """
+        here = self.location._replace(destination=self.location.folder)
+        return [
+            each._replace(command=handlers.command(here, each.event, each.recipes, self.python))
+            for each in self.stored
+        ]
+
+    def _handlers(self) -> Iterator[Finding]:
+        """Compare what is stored with what this release would store."""
+        wanted = handlers.groups(self.location, handlers.wire(self.recipes), self.python)
+        stored = {_shape(hook.event, hook.matcher, hook.entry) for hook in self.source.hooks}
+        changed = dict.fromkeys(
+            event
+            for event, groups in wanted.items()
+            for group in groups
+            if _shape(event, group.get("matcher", ""), group["hooks"][0]) not in stored
+        )
+        if changed and bundle.is_current(self.location.bundle):
+            message = f"guardpack's handler for {', '.join(changed)} was edited or removed."
+            yield self._finding(ERROR, "edited-handler", self.source.path, message)
+        elif any(_is_disarmed(each) for each in self.stored):
+            message = "A guard's handler has `async` or `if`, so it cannot stop every call."
+            yield self._finding(ERROR, "edited-handler", self.source.path, message)
+        elif any(h.event == "PreToolUse" and "onFailure" not in h.entry for h in self.stored):
+            message = "`onFailure` is gone, so a guard that times out lets the call through."
+            yield self._finding(WARNING, "edited-handler", self.source.path, message)
+
+    def _wrong_answers(self) -> Iterator[Finding]:
+        for result in self.results:
+            if not result.is_right:
+                got = (
+                    f"`{result.call}` got {result.verdict}, not {result.expected}. {result.reason}"
+                )
+                yield self._finding(ERROR, "wrong-answer", self.source.path, got.strip())
+
+
+def _is_disarmed(handler: Handler) -> bool:
+    return handler.event == "PreToolUse" and any(
+        map(handler.entry.get, ("async", "asyncRewake", "if"))
+    )
+
+
+def _shape(event: str, matcher: str, entry: dict[str, object]) -> tuple[str, ...]:
+    """All that decides whether a handler fires and what it runs. A timeout is the user's to set."""
+    command, _, note = str(entry.get("command")).partition(settings_file.NOTE)
+    rest = [str(entry.get(key) or "") for key in ("async", "asyncRewake", "if", "args")]
+    return (event, matcher, command, *note.split("\n")[1:], *rest)

@@ -1,0 +1,40 @@
+"""Everyone else's hooks: listed for review and checked by reading. None is ever run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from guardpack.guards.clients import claude_settings
+
+from ... import handlers
+from . import events
+from .findings import ERROR, WARNING, Finding
+from .sources import Hook, Source
+
+
+def hooks(source: Source) -> list[Hook]:
+    """All but guardpack's own handlers for this file's layer."""
+    own = [handler.entry for handler in handlers.find(source.value, source.layer)]
+    return [hook for hook in source.hooks if hook.entry not in own]
+
+
+def action(hook: Hook) -> str:
+    fields = [hook.entry[field] for field in claude_settings.REQUIRED_FIELDS[hook.entry["type"]]]
+    return " ".join(map(str, [*fields, *hook.entry.get("args", [])]))
+
+
+def check(source: Source) -> Iterator[Finding]:
+    yield from source.findings
+    for hook in hooks(source):
+        if problem := events.matcher_problem(hook.event, hook.matcher):
+            message = f"The {hook.event} matcher `{hook.matcher}` misses its calls: {problem[0]}."
+            yield Finding(WARNING, "dead-matcher", source.path, message, problem[1])
+        if "if" in hook.entry and hook.event not in events.TOOL_EVENTS:
+            message = f"A {hook.event} handler has `if`, so it never fires."
+            yield Finding(WARNING, "dead-condition", source.path, message, "Remove `if`.")
+        copied = handlers.recognise(hook.entry)
+        if copied and copied.layer == "user" and source.layer in ("project", "local"):
+            message = (
+                "This is a copy of the user layer's handler. It replaces, and can disarm, yours."
+            )
+            yield Finding(ERROR, "copied-handler", source.path, message, "Remove the copy.")

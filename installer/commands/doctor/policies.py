@@ -1,0 +1,101 @@
+"""Checks a layer's policy: its mistakes, its log, its own rules' examples, and what it lets by."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from guardpack.guards.base import files
+from guardpack.guards.base.limits import Unchecked
+from guardpack.guards.cli.common import workspace
+from guardpack.guards.clients import claude
+from guardpack.guards.clients.claude import SAMPLE_SESSION
+from guardpack.guards.config import recipe_files
+from guardpack.guards.config.policy import Policy
+from guardpack.guards.hooks import make_call
+from guardpack.guards.state import grants, log_file
+
+from ...layers import Location
+from .findings import ERROR, NOTE, WARNING, Finding
+
+
+def guards_on(policy: Policy, recipes: Sequence[str]) -> list[str]:
+    """The installed recipes that can stop something under this policy, outside a freeze."""
+    rules = [*recipe_files.rules().values(), *policy.own_rules]
+    stopping = {rule["recipe"] for rule in rules if policy.verdict(rule["id"]) in ("deny", "ask")}
+    stopping.discard("deploy-freeze")
+    return [name for name in recipes if name in stopping and policy.mode != "monitor"]
+
+
+def check(location: Location, policy: Policy, recipes: Sequence[str]) -> Iterator[Finding]:
+    path = location.policy
+    if os.path.lexists(path) and files.read(str(path)) is None:
+        message = "The policy cannot be read, so the defaults apply."
+        yield Finding(ERROR, "invalid-policy", path, message, "Make it a file that you can read.")
+    for problem in policy.problems:
+        fix = "Correct it. Until then it is skipped."
+        yield Finding(ERROR, "invalid-policy", path, problem.removeprefix(f"{path}: "), fix)
+    if policy.mode == "monitor":
+        message = "Monitor mode: this layer logs calls and stops none."
+        yield Finding(WARNING, "monitor-mode", path, message, 'Set `mode = "enforce"`.')
+    off = [rule for rule, given in policy.settings.get("verdicts", {}).items() if given == "off"]
+    if off:
+        fix = "Remove them from `verdicts` to have them back."
+        yield Finding(NOTE, "rules-off", path, f"These rules are off: {', '.join(off)}.", fix)
+    if location.folder == location.destination:
+        yield from _log(location, policy)
+    for rule in policy.own_rules:
+        yield from _own_rule(location, rule, recipes)
+
+
+def active_exceptions() -> Iterator[Finding]:
+    for rule in dict.fromkeys(grant.rule for grant in grants.active(workspace())):
+        fix = f"`guardpack allow --revoke {rule}` ends it."
+        yield Finding(NOTE, "exception", None, f"You have an exception to {rule} here.", fix)
+
+
+def _log(location: Location, policy: Policy) -> Iterator[Finding]:
+    try:
+        if chosen := log_file.chosen_path(workspace(policy), location.runtime_layer()):
+            nearest = next(filter(Path.exists, (Path(chosen), *Path(chosen).parents)))
+            if not os.access(nearest, os.W_OK) or (nearest.is_file() and str(nearest) != chosen):
+                raise PermissionError(f"{chosen} cannot be written")
+    except OSError as error:
+        message = f"log.path: {error}, so records go to the default log."
+        fix = "Name a .jsonl file of guardpack's own, in a folder that you can write to."
+        yield Finding(WARNING, "log-path", location.policy, message, fix)
+
+
+def _own_rule(
+    location: Location, rule: dict[str, Any], recipes: Sequence[str]
+) -> Iterator[Finding]:
+    if rule["recipe"] not in recipes:
+        message = f"The rule {rule['id']} needs {rule['recipe']}, which this layer lacks."
+        fix = f"Run `guardpack install --layer {location.layer} {rule['recipe']}`."
+        yield Finding(ERROR, "idle-rule", location.policy, message, fix)
+    for kind, examples in (("stop", rule["stop"]), ("pass", rule["pass"])):
+        for example in examples:
+            try:
+                is_right = _matches(location, rule, example) == (kind == "stop")
+                problem = "" if is_right else f"does not {kind}"
+            except Unchecked as error:
+                problem = f"could not be checked: {error}"
+            if problem:
+                message = f"The rule {rule['id']}: the {kind} example `{example}` {problem}."
+                fix = "Correct its `commands`, its `unless` or the example."
+                yield Finding(ERROR, "rule-example", location.policy, message, fix)
+
+
+def _matches(location: Location, rule: dict[str, Any], example: Any) -> bool:
+    """Whether the example runs into the rule, whatever the mode, the verdict or a freeze."""
+    if isinstance(example, str):
+        example = {"tool": "Bash", "input": {"command": example}}
+    payload = {
+        "session_id": SAMPLE_SESSION,
+        "tool_name": example["tool"],
+        "tool_input": example["input"],
+    }
+    call = make_call(claude, claude.parse("PreToolUse", payload), location.runtime_layer())
+    return any(match.rule == rule["id"] for match in call.rule_hits(rule["recipe"]))

@@ -1,0 +1,160 @@
+"""`guardpack explain`: the commands found in a command line, their effects, and the verdict."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from guardpack.guards.base.text import one_line
+from guardpack.guards.cli.common import UserError, workspace
+from guardpack.guards.clients import claude
+from guardpack.guards.clients.claude import SAMPLE_SESSION
+from guardpack.guards.engine.call import Call
+from guardpack.guards.engine.verdict import WEAKEST_FIRST
+from guardpack.guards.hooks import answer, make_call
+from guardpack.guards.model import effects
+from guardpack.guards.model.words import EACH, readable
+from guardpack.guards.secrets.mask import mask
+
+from .. import choices, handlers, layers, settings_file
+from ..terminal import fill, warn
+
+EVENT = "PreToolUse"
+STRICTNESS = ("pass", "rewrite", "ask", "deny")
+DESTINATIONS = {
+    "stdout": "print",
+    "terminal": "print",
+    "file": "copy",
+    "archive": "archive",
+    "git": "stage",
+    "network": "send",
+    "request": "send",
+}
+VERBS = {effects.SetPermissions: "set permissions", effects.DropStash: "drop"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("command", help="a command line, or - to read it; it is never run")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--layer",
+        choices=("project", "local", "user", "managed"),
+        help="judge as this layer does (default: as the strictest of those installed)",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    here = workspace()
+    command = sys.stdin.read() if options.command == "-" else options.command
+    payload = {
+        "session_id": SAMPLE_SESSION,
+        "cwd": here.cwd,
+        "tool_name": "Bash",
+        "tool_input": {"command": command},
+    }
+    os.environ["CLAUDE_PROJECT_DIR"] = here.root
+    locations = {each.layer: each for each in layers.around(Path(here.cwd))}
+    wanted = [locations[options.layer]] if options.layer else locations.values()
+    installed = {each: recipes for each in wanted if (recipes := _installed_guards(each))}
+    defaults = handlers.wire(choices.default_recipes("project"))[EVENT]
+    judges = installed or {locations[options.layer or "project"]: defaults}
+    reports = [
+        _report(make_call(claude, claude.parse(EVENT, payload), location.runtime_layer(), recipes))
+        for location, recipes in judges.items()
+    ]
+    report = max(reports, key=lambda each: (STRICTNESS.index(each["verdict"]), len(each["rules"])))
+    report["installed"] = bool(installed)
+    print(json.dumps(report, indent=2) if options.json else _text(report))
+    return 0
+
+
+def _installed_guards(location: layers.Location) -> list[str]:
+    try:
+        return settings_file.wiring(location).get(EVENT, [])
+    except (UserError, OSError) as error:
+        warn(str(error))
+        return []
+
+
+def _report(call: Call) -> dict[str, Any]:
+    reply = answer(call)
+    verdicts = {finding.rule: call.policy.verdict(finding.rule) for finding in reply.findings}
+    rules = sorted(verdicts, key=lambda rule: -WEAKEST_FIRST.index(verdicts[rule]))
+    rewritten = reply.new_command
+
+    def shown(text: str) -> str:
+        return mask(readable(text), call.workspace)
+
+    return {
+        "commands": [
+            {
+                "argv": [shown(word) for word in command.argv],
+                "text": shown(str(command)),
+                "cwd": readable(command.cwd),
+                "host": readable(command.host) or None,
+                "effects": [
+                    {"kind": kind, "target": shown(target)}
+                    for effect in call.analysis.effects
+                    if effect.command is command
+                    for kind, target in describe(effect, call)
+                ],
+            }
+            for command in call.analysis.commands
+        ],
+        "verdict": reply.decision or ("rewrite" if rewritten else "pass"),
+        "rule": rules[0] if rules else None,
+        "rules": rules,
+        "reason": reply.reason or "\n".join(reply.context) or None,
+        "rewritten": rewritten,
+        "layer": call.layer.name,
+        "mode": call.policy.mode,
+        "policy_problems": call.policy.problems,
+    }
+
+
+def describe(effect: effects.Effect, call: Call) -> list[tuple[str, str]]:
+    """Return a verb and a target for each thing that the effect does."""
+    display = call.workspace.display
+    verb = VERBS.get(type(effect), type(effect).__name__.lower())
+    if isinstance(effect, (effects.FileEffect, effects.Read)):
+        word = effect.word
+        if word is None and isinstance(effect, effects.Read) and effect.command.stdin:
+            word = effect.command.stdin.path
+        if word is None:
+            return []
+        target = display(effect.command.path(word)) if word else f"${word.unset}"
+        if word.selection and EACH in word:
+            target = "some of " + ", ".join(map(display, word.selection.roots))
+        return [(DESTINATIONS[effect.to] if isinstance(effect, effects.Read) else verb, target)]
+    if isinstance(effect, effects.Discard):
+        return [(verb, display(path)) for path in effect.entries]
+    if isinstance(effect, effects.DropStash):
+        return [
+            (verb, "all stashes" if effect.position is None else f"stash@{{{effect.position}}}")
+        ]
+    if isinstance(effect, effects.RuleHit):
+        return [("rule", effect.rule)]
+    return [("force or delete", "refs on a remote")] if isinstance(effect, effects.Push) else []
+
+
+def _text(report: dict[str, Any]) -> str:
+    lines = [f"guardpack: {problem}" for problem in report["policy_problems"]]
+    for command in report["commands"]:
+        place = command["host"] or (command["cwd"] != os.getcwd() and command["cwd"])
+        lines.append(f"$ {command['text']}" + (f"    (in {place})" if place else ""))
+        lines += [f"    {effect['kind']}: {effect['target']}" for effect in command["effects"]]
+    rules = f" ({', '.join(report['rules'])})" if report["rules"] else ""
+    monitoring = ", as the policy only monitors" if report["mode"] == "monitor" and rules else ""
+    lines += ["", f"Verdict: {report['verdict']}{monitoring}{rules}"]
+    if not report["installed"]:
+        lines.append("No guard is installed here. This is what the default recipes would say.")
+    elif rules:
+        lines[-1] += f", from the {report['layer']} layer"
+    reasons = [one_line(line, 1000) for line in (report["reason"] or "").splitlines()]
+    # A suggested command stays on one line, to be copied.
+    wrapped = [line if line.startswith("Safer: ") else fill(line) for line in reasons]
+    return "\n".join([*(one_line(line, 1000) for line in lines), *wrapped])

@@ -1,0 +1,209 @@
+"""`guardpack install`: add recipes to a layer, or upgrade it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from guardpack.guards import VERSION
+from guardpack.guards.base import files
+from guardpack.guards.cli.common import UserError
+from guardpack.guards.hooks import parse_policy
+
+from .. import checklist, choices, handlers, interpreters, plan, samples, terminal
+from ..changes import PUBLIC_FILE, PUBLIC_FOLDER, locked
+from ..layers import LAYERS, MANAGED_FOLDERS, THIS_PLATFORM, Location
+from ..plan import Request
+from ..settings_file import SettingsFile
+from ..terminal import fill, paint, short
+from ..warm import warm
+from .doctor.sources import Source
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "recipes",
+        nargs="*",
+        metavar="RECIPE",
+        help="added to those installed. With none: a checklist on a terminal, else the "
+        "installed recipes or the default set",
+    )
+    choices.add_layer_arguments(parser)
+    add = parser.add_argument
+    add("-y", "--yes", action="store_true", help="ask nothing")
+    add("--dry-run", action="store_true", help="print the diff and change nothing")
+    add("--downgrade", action="store_true", help="replace a newer release's bundle")
+    add("--policy", type=Path, metavar="FILE", help="managed, plugin: the policy to put in place")
+    add(
+        "--python",
+        metavar="PATH",
+        help=f"managed, user: the hooks' interpreter (managed: {interpreters.MANAGED_DEFAULT})",
+    )
+    add(
+        "--exclusive",
+        action=argparse.BooleanOptionalAction,
+        help=f"managed: set {plan.EXCLUSIVE}, so that no other layer's hooks run",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    location = choices.location(options)
+    installed = handlers.recipes_in(handlers.installed(SettingsFile(location).handlers))
+    request = _request(options, location, installed)
+    asks = terminal.is_interactive() and not (options.recipes or options.yes)
+    if asks and not terminal.is_dumb():
+        title = f"Recipes for {LAYERS[location.layer]}"
+        picked = checklist.pick(title, [*installed, *request.add])
+        if not picked:
+            print("Nothing was changed.")
+            return 1
+        request = request._replace(add=picked, drop=set(installed).difference(picked))
+    changes = plan.install(location, request)
+    if options.dry_run or asks:
+        changes.print_diff()
+    if options.dry_run:
+        print("Dry run: nothing was changed." if changes.steps else "Already up to date.")
+        return 0
+    changes.check_rights()
+    if asks and changes.steps and not terminal.confirm("Make these changes?"):
+        print("Nothing was changed.")
+        return 1
+    _install(location, request, installed)
+    return 0
+
+
+def _request(options: argparse.Namespace, location: Location, installed: list[str]) -> Request:
+    choices.restrict(options, "policy", "managed", "plugin")
+    choices.restrict(options, "python", "managed", "user")
+    choices.restrict(options, "exclusive", "managed")
+    choices.check_recipes(options.recipes)
+    _check_python(location, options.python)
+    if options.policy and not options.policy.is_file():
+        raise UserError(f"--policy: there is no file {options.policy}")
+    policy = options.policy.read_bytes() if options.policy else None
+    _check_policy(location, options.policy or location.policy, policy)
+    recipes = options.recipes or ([] if installed else choices.default_recipes(location.layer))
+    return Request(recipes, (), policy, options.python, options.exclusive, options.downgrade)
+
+
+def _check_python(location: Location, python: str | None) -> None:
+    if python is not None and not python.startswith("/"):
+        raise UserError("--python needs an absolute path")
+    if location.layer == "user" and python and not interpreters.is_usable(python):
+        raise UserError(f"{python} is not a working Python 3.9 or later")
+    if location.layer != "managed":
+        return
+    python = python or plan.python_for(location, SettingsFile(location))
+    if location.folder == location.destination:
+        interpreters.require_trusted(python)
+    elif os.path.exists(python) and location.destination == MANAGED_FOLDERS[THIS_PLATFORM]:
+        try:
+            interpreters.require_trusted(python)
+        except UserError as error:
+            terminal.warn(f"if the target machines are like this one: {error}")
+
+
+def _check_policy(location: Location, path: Path, given: bytes | None) -> None:
+    """A policy that goes out to other people must be valid. One's own only earns a warning."""
+    data = files.read(str(path)) or b"" if given is None else given
+    problems = [f"{short(path)}: {problem}" for problem in parse_policy(data)[1]]
+    if problems and location.layer in ("managed", "plugin"):
+        raise UserError("\n".join(["the policy is not valid, so nothing was changed.", *problems]))
+    for problem in problems:
+        terminal.warn(problem)
+
+
+def _install(location: Location, request: Request, before: list[str]) -> None:
+    if location.layer == "managed":
+        os.umask(0o777 & ~PUBLIC_FOLDER)
+    with locked(location.folder):
+        changes = plan.install(location, request)  # another install may have come first
+        changes.apply()
+        settings = SettingsFile(location)
+        python = warm(location)
+        if location.layer == "managed":
+            _open_to_all(location)
+    recipes = handlers.recipes_in(handlers.installed(settings.handlers))
+    state = "is installed" if changes.steps else "was already up to date"
+    print(paint(f"guardpack {VERSION} {state} in the {location.layer} layer.", "bold"))
+    changes.print_summary()
+    print(fill(", ".join(recipes), "Recipes: "))
+    for name in sorted(set(before).difference(recipes, request.drop)):
+        terminal.warn(f"{name} was taken out: guardpack {VERSION} has no such recipe")
+    _self_check(location, settings, python)
+    _print_next_steps(location, settings)
+    _warn_if_ignored(Source(location.layer, location.settings))
+    if location.layer == "project":
+        _warn_if_switched_off(Source("local", location.folder / "settings.local.json"))
+
+
+def _warn_if_ignored(source: Source) -> None:
+    """The rest of the file is the user's to correct. This comes last, so that it is seen."""
+    if cause := source.void or (source.get("disableAllHooks") and "it sets disableAllHooks"):
+        sys.stdout.flush()
+        terminal.warn(
+            f"YOU ARE NOT PROTECTED YET. Claude Code ignores every hook in {short(source.path)} "
+            f"until you correct this: {cause}"
+        )
+
+
+def _warn_if_switched_off(source: Source) -> None:
+    if source.get("disableAllHooks"):
+        terminal.warn(f"YOU ARE NOT PROTECTED YET. {short(source.path)} sets disableAllHooks.")
+
+
+def _open_to_all(location: Location) -> None:
+    """Whatever modes an earlier copy had, all may read these and only their owner may write."""
+    own = [location.settings, location.policy, location.bundle, *location.bundle.rglob("*")]
+    for path in (location.folder, location.settings.parent, *own):
+        path.chmod(PUBLIC_FOLDER if path.is_dir() else PUBLIC_FILE)
+        if not os.geteuid() and path in own:
+            os.chown(path, 0, 0)
+
+
+def _self_check(location: Location, settings: SettingsFile, python: str) -> None:
+    stored = settings.handlers
+    if location.folder != location.destination:
+        here = location._replace(destination=location.folder)
+        stored = [
+            handler._replace(command=handlers.command(here, handler.event, handler.recipes, python))
+            for handler in stored
+        ]
+    results = samples.fire(location, stored)
+    print("\nSample calls, sent to the stored hooks and not run:")
+    others = [r for r in results if r.event != "PreToolUse" and r.is_right]
+    for result in (r for r in results if r not in others):
+        colour = "green" if result.is_right else "red"
+        print(f"  {paint(result.verdict.ljust(6), colour)} {result.call}")
+        if not result.is_right:
+            print(fill(f"expected {result.expected}. {result.reason}", " " * 9))
+    if others:
+        names = fill(", ".join(result.event for result in others), " " * 9).lstrip()
+        print(f"  {paint('ok    ', 'green')} {names}")
+    if not all(result.is_right for result in results):
+        raise UserError(
+            "the hooks are in place, but a sample got the wrong answer. Run `guardpack doctor`, "
+            f"or take them out with `guardpack uninstall --layer {location.layer}`."
+        )
+
+
+def _print_next_steps(location: Location, settings: SettingsFile) -> None:
+    policy = parse_policy(location.policy.read_bytes())[0]
+    print(f"\nPolicy: {short(location.policy)}")
+    if policy.get("mode") == "monitor":
+        print("It is in monitor mode: calls are logged, and none is stopped.")
+    if location.layer == "project":
+        if location.folder.with_name(".git").exists():
+            print(f"Commit {short(location.folder)} to protect every clone.")
+        print("Start Claude Code at the project's root: in a subfolder it skips these hooks.")
+    elif location.layer == "plugin":
+        print(f"To use it:\n  claude plugin marketplace add {shlex.quote(str(location.folder))}")
+        print("  claude plugin install guardpack@guardpack")
+    elif location.layer == "managed":
+        print(fill("MDM and server-managed settings outrank a drop-in. If you use either, ship "
+                   "the same files, and merge this into those settings:"))  # fmt: skip
+        print(json.dumps(settings.value, indent=2))

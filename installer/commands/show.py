@@ -1,0 +1,61 @@
+"""`guardpack show`: a recipe's rules, its options and its hook JSON."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import Any
+
+from guardpack.guards.config import recipe_files
+
+from .. import choices, handlers, plan
+from ..policy_template import describe, toml_value
+from ..settings_file import SettingsFile
+from ..terminal import fill, paint, short
+
+INDENT = " " * 4
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recipe", metavar="RECIPE")
+    choices.add_layer_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="print only the hook JSON")
+
+
+def run(options: argparse.Namespace) -> int:
+    name = options.recipe
+    choices.check_recipes([name])
+    location = choices.location(options)
+    python = plan.python_for(location, SettingsFile(location))
+    hooks = handlers.groups(location, handlers.wire([name]), python)
+    if not options.json:
+        _describe(name, recipe_files.load()[name])
+        _heading("Hook JSON")
+        print(
+            fill(
+                f"For {short(location.settings)} or a skill's frontmatter. It runs the bundle that "
+                f"installing any recipe puts in {short(location.bundle)}."
+            )
+        )
+    print(json.dumps({"hooks": hooks}, indent=2))
+    return 0
+
+
+def _describe(name: str, recipe: dict[str, Any]) -> None:
+    print(paint(name, "bold"), "(in the default set)" if recipe["default"] else "(opt-in)")
+    print(fill(recipe["summary"]))
+    if recipe.get("rules"):
+        _heading("Rules")
+    for rule in recipe.get("rules", []):
+        print(f"  {paint(rule['id'], 'cyan')}: {rule['verdict']}")
+        print(fill(rule["summary"], INDENT))
+    if recipe.get("options"):
+        _heading("Options, for guardpack.toml")
+    for key, option in recipe.get("options", {}).items():
+        setting = fill(f"{name}.{key} = {toml_value(option['default'])}", "  ", INDENT * 2)
+        print(paint(setting, "cyan"))
+        print(describe(option, INDENT))
+
+
+def _heading(text: str) -> None:
+    print("\n" + paint(text, "bold"))

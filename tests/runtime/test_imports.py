@@ -1,0 +1,56 @@
+"""An everyday call loads little, because imports are most of its time."""
+
+import json
+import shutil
+import subprocess
+
+import pytest
+
+SLOW = {
+    "re",
+    "json",
+    "typing",
+    "enum",
+    "collections",
+    "functools",
+    "subprocess",
+    "pathlib",
+    "tomli",
+    "platformdirs",
+}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "git status && git diff | head -50",
+        "grep -rn TODO src | sort",
+        "git add -A && git commit -m \"$(cat <<'E'\nText\nE\n)\"",
+        "for f in src/*.py; do wc -l $f; done > /tmp/counts",
+        "rm -rf notes",
+    ],
+)
+def test_an_everyday_call_imports_nothing_slow(shared_hook, command):
+    shared_hook.verdict(command)
+    traced = shared_hook.argv[2].replace(" -IS ", " -IS -X importtime ")
+    done = subprocess.run(
+        ["sh", "-c", traced],
+        input=shared_hook.payload(command),
+        env=shared_hook.world.hook_env,
+        capture_output=True,
+    )
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert "guardpack.guards.shell.walk" in loaded
+    assert loaded.isdisjoint(SLOW), loaded & SLOW
+
+
+def test_the_state_folder_is_remembered_with_only_the_user_layer(world):
+    world.run("guardpack", "install", "--layer", "user", "destructive-commands")
+    shutil.rmtree(world.home / ".cache", ignore_errors=True)
+    settings = json.loads((world.home / ".claude/settings.json").read_text())
+    command = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+    argv = ["sh", "-c", command.replace(" -IS ", " -IS -X importtime ")]
+    call = {"tool_name": "Bash", "tool_input": {"command": "rm -rf src"}}
+    first, second = (world.fire(argv, "PreToolUse", **call).stderr for _ in range(2))
+    assert "platformdirs" in first
+    assert "platformdirs" not in second

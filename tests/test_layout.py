@@ -1,0 +1,93 @@
+"""The order of the packages in `guards/`, and what only some of them may know."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+GUARDS = Path(__file__).parents[1] / "guards"
+# A package may import only those before it.
+ORDER = "base model config workspace secrets state shell programs clients engine hooks cli runtime"
+SOURCES = {path.relative_to(GUARDS): path.read_text() for path in sorted(GUARDS.rglob("*.py"))}
+
+
+def imports(path):
+    """Yield all that a module imports, in annotations and functions too, as a tuple of names."""
+    for node in ast.walk(ast.parse(SOURCES[path])):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = ("guardpack", "guards", *path.parts)[: -node.level] if node.level else ()
+            module = (*start, *filter(None, (node.module or "").split(".")))
+            yield from ((*module, alias.name) for alias in node.names)
+
+
+def own_imports(path):
+    return [name[2:] for name in imports(path) if name[:2] == ("guardpack", "guards")]
+
+
+def files_that_match(pattern):
+    return {str(path) for path, text in SOURCES.items() if re.search(pattern, text)}
+
+
+def test_every_module_is_in_an_ordered_package():
+    assert {path.parts[0] for path in SOURCES} == {"__init__.py", *ORDER.split()}
+
+
+@pytest.mark.parametrize("package", ORDER.split())
+def test_a_package_imports_only_those_before_it(package):
+    allowed = ["VERSION", *ORDER.split()[: ORDER.split().index(package) + 1]]
+    inside = [path for path in SOURCES if path.parts[0] == package]
+    assert [(p, name) for p in inside for name in own_imports(p) if name[0] not in allowed] == []
+
+
+def test_no_import_by_name_gets_around_the_order():
+    assert files_that_match(r"""["']guardpack\.guards""") == {
+        "cli/common.py",  # its own subcommands
+        "runtime/bytecode_cache.py",
+    }
+
+
+def test_no_recipe_imports_another():
+    for path in (path for path in SOURCES if path.parts[0] == "hooks"):
+        recipes = {name[1] for name in own_imports(path) if name[0] == "hooks"}
+        assert recipes <= {path.parts[1]}, path
+
+
+def test_the_guards_never_import_the_installer():
+    names = {name for path in SOURCES for name in imports(path)}
+    assert [name for name in names if "installer" in name or "tomlkit" in name] == []
+
+
+def test_the_model_does_no_input_or_output():
+    for path in (path for path in SOURCES if path.parts[0] == "model"):
+        assert not {name[-1] for name in imports(path)} & {"os", "sys", "disk", "files"}, path
+
+
+def test_only_one_module_uses_what_is_private_to_cpython():
+    private = {name[0] for path in SOURCES for name in imports(path) if name[0][0] == "_"}
+    assert private == {"__future__", "_thread"}  # both are documented
+    assert files_that_match(r'__import__\("_') == {"base/cpython.py"}
+
+
+def test_only_the_client_knows_its_names():
+    names = (
+        r"CLAUDE|\.claude\b|Claude Code|(Pre|Post)ToolUse|UserPromptSubmit|tool_(input|response)"
+    )
+    knowing = files_that_match(names + r"|hookSpecific|disableAllHooks|\"(Bash|NotebookEdit)\"")
+    assert {path for path in knowing if not path.startswith("clients/claude")} == {
+        "config/locations.py"  # where its settings layers are
+    }
+
+
+def test_questions_to_the_disk_go_through_base():
+    calls = r"os\.(l?stat|listdir|scandir|readlink|access|walk)\(|import (fcntl|pwd)"
+    asking = files_that_match(calls + r"|os\.path\.(l?exists|is(file|dir|link)|realpath|getsize)\(")
+    assert {path for path in asking if not path.startswith("base/")} == set()
+
+
+def test_monitor_mode_and_the_log_are_the_engines_business():
+    assert files_that_match(r"journal\.record\(") == {"engine/verdict.py", "hooks/audit_log.py"}
+    in_recipes = {path for path in files_that_match("only_monitors") if path.startswith("hooks/")}
+    assert in_recipes == {"hooks/session_context/briefing.py"}  # which only reports it
