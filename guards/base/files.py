@@ -27,7 +27,14 @@ def read_text(path: str, limit: int = -1) -> str | None:
     return None if data is None else data.decode("utf-8", "replace").removeprefix("\ufeff")
 
 
-def replace(path: str, data: bytes, mode: int = 0o600, *, durable: bool = False) -> None:
+def checksum(data: bytes) -> str:
+    """Return a short name for small data, with no module to import. It resists no forgery."""
+    return f"{hash(int.from_bytes(data, 'big')):x}"
+
+
+def replace(
+    path: str, data: bytes, mode: int = 0o600, *, durable: bool = False, modified: int | None = None
+) -> None:
     """Write the whole file or leave the old one. The client skips the dotted temporary name."""
     folder, name = os.path.split(path)
     temporary = os.path.join(folder, f".{name}.{os.urandom(4).hex()}.tmp")
@@ -37,6 +44,8 @@ def replace(path: str, data: bytes, mode: int = 0o600, *, durable: bool = False)
             file.write(data)
             file.flush()
             os.fchmod(descriptor, mode)
+            if modified is not None:
+                os.utime(descriptor, (modified, modified))
             if durable:
                 os.fsync(descriptor)
         os.replace(temporary, path)

@@ -4,47 +4,59 @@ from __future__ import annotations
 
 import os
 
+from .lazy import lazy
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from io import FileIO
 
 SIGKILL = 9
 
 _running: set[int] = set()
 
 
-def output(argv: Sequence[str], environment: Mapping[str, str]) -> tuple[int, bytes, bytes]:
-    """The exit status, standard output and standard error of a program, by its absolute path."""
-    import select
+class Process:
+    """A program, given by its absolute path, that starts at once and is waited for on demand."""
 
-    (out, out_end), (err, err_end) = os.pipe(), os.pipe()
-    actions = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_DUP2, out_end, 1),
-        (os.POSIX_SPAWN_DUP2, err_end, 2),
-    ]
-    chunks: dict[int, list[bytes]] = {out: [], err: []}
-    try:
+    _id = 0
+
+    def __init__(self, argv: Sequence[str], environment: Mapping[str, str]) -> None:
+        (out, out_end), (err, err_end) = os.pipe(), os.pipe()
+        self._streams = [open(out, "rb", 0), open(err, "rb", 0)]  # noqa: SIM115
+        actions = [
+            (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_DUP2, out_end, 1),
+            (os.POSIX_SPAWN_DUP2, err_end, 2),
+        ]
         try:
-            child = os.posix_spawn(
+            self._id = os.posix_spawn(
                 argv[0], list(argv), environment, file_actions=actions, setpgroup=0
             )
         finally:
             os.close(out_end)
             os.close(err_end)
-        _running.add(child)
-        unfinished = [out, err]
-        while unfinished:
+        _running.add(self._id)
+
+    def __del__(self) -> None:
+        if self._id in _running:
+            _ = self.result  # leaves no zombie
+
+    @lazy
+    def result(self) -> tuple[int, bytes, bytes]:
+        """The exit status, standard output and standard error."""
+        import select
+
+        chunks: dict[FileIO, list[bytes]] = {stream: [] for stream in self._streams}
+        while unfinished := [stream for stream in chunks if not stream.closed]:
             for ready in select.select(unfinished, [], [])[0]:
-                chunks[ready].append(os.read(ready, 1 << 16))
+                chunks[ready].append(ready.read(1 << 16))
                 if not chunks[ready][-1]:
-                    unfinished.remove(ready)
-    finally:
-        os.close(out)
-        os.close(err)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    _running.discard(child)
-    return status, b"".join(chunks[out]), b"".join(chunks[err])
+                    ready.close()
+        status = os.waitstatus_to_exitcode(os.waitpid(self._id, 0)[1])
+        _running.discard(self._id)
+        output, error = map(b"".join, chunks.values())
+        return status, output, error
 
 
 def kill_children() -> None:

@@ -1,4 +1,4 @@
-"""What every call needs from the recipe files. The image holds these values ready-made."""
+"""What every call needs from the recipe files. The bytecode cache holds their values."""
 
 from __future__ import annotations
 

@@ -19,11 +19,11 @@ SETTINGS_NAMES = ("settings.json", "settings.local.json", "managed-settings.json
 class Layer:
     """One settings layer's copy of guardpack."""
 
-    def __init__(self, name: str, bundle: str, image: str = "") -> None:
+    def __init__(self, name: str, bundle: str, cache: str = "") -> None:
         self.name = name  # user, project, local, managed or plugin
         self.bundle = bundle
         self.policy_path = bundle + ".toml"
-        self.image = image  # the bytecode cache; empty when running outside the launcher
+        self.cache = cache  # the bytecode cache; empty when running outside the launcher
 
 
 def bundle_name(layer: str) -> str:

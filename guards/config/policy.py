@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import marshal
-import zlib
 
 from ..base import files
 from .catalog import DEFAULTS, PACKED_DATA, PACKED_RULES
@@ -46,7 +45,7 @@ class Policy:
         data = files.read(layer.policy_path)
         if not data:
             return cls({}, [])
-        settings, problems = _parsed(data, layer.image, option_checks)
+        settings, problems = _parsed(data, layer.cache, option_checks)
         return cls(settings, [f"{layer.policy_path}: {problem}" for problem in problems])
 
     def options(self, recipe: str) -> dict[str, Any]:
@@ -61,11 +60,13 @@ class Policy:
         return verdict
 
 
-def _parsed(data: bytes, image: str, checks: OptionChecks) -> tuple[dict[str, Any], list[str]]:
-    """Parse a policy, by way of a cache file beside the image: a checksum, then the result."""
-    cache = f"{image}.policy-{zlib.crc32(data):08x}" if image[:1] == "/" else ""
+def _parsed(
+    data: bytes, bytecode_cache: str, checks: OptionChecks
+) -> tuple[dict[str, Any], list[str]]:
+    """Parse a policy, and keep the result in a file beside the bytecode cache."""
+    cache = f"{bytecode_cache}.policy-{files.checksum(data)}" if bytecode_cache[:1] == "/" else ""
     checksum, _, packed = (files.read(cache) or b"").partition(b"\n")
-    if checksum == b"%d" % zlib.crc32(packed):
+    if checksum == files.checksum(packed).encode():
         source, settings, problems = marshal.loads(packed)
         if source == data:
             return settings, problems
@@ -76,7 +77,7 @@ def _parsed(data: bytes, image: str, checks: OptionChecks) -> tuple[dict[str, An
     if cache:
         packed = marshal.dumps((data, *parsed))
         try:
-            files.replace(cache, b"%d\n%s" % (zlib.crc32(packed), packed), 0o644)
+            files.replace(cache, files.checksum(packed).encode() + b"\n" + packed, 0o644)
         except OSError:
             pass  # the next call parses again
     return parsed

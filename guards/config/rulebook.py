@@ -1,4 +1,4 @@
-"""The word-and-flag rules, indexed by program. The image holds these values ready-made."""
+"""The word-and-flag rules, indexed by program. The bytecode cache holds their values."""
 
 from __future__ import annotations
 

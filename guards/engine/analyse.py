@@ -9,8 +9,6 @@ from ..model.commands import Command, upstream
 from ..model.effects import Edit, Effect, Read, RuleHit, RunsUnknown
 from ..model.request import EDIT, MCP, READ, SHELL
 from ..model.words import Arg
-from ..programs import registry
-from ..shell.reader import Reader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +34,7 @@ def analyse(request: Request, timeline: Timeline) -> Analysis:
 
 
 def analyse_script(script: str, timeline: Timeline) -> Analysis:
+    from ..programs import registry
     from ..shell.walk import Walker
 
     walker, fault, most = Walker(timeline, registry), None, None
@@ -52,6 +51,8 @@ def analyse_script(script: str, timeline: Timeline) -> Analysis:
 
 
 def _judge_unknown_code(effect: RunsUnknown) -> Iterator[RuleHit]:
+    from ..programs import registry
+
     command = effect.command
     sources = (registry.find(source.name) for source in upstream(effect.code.sources))
     if any(program and program.downloads for program in sources):
@@ -62,8 +63,8 @@ def _judge_unknown_code(effect: RunsUnknown) -> Iterator[RuleHit]:
 
 def _analyse_tool(request: Request, timeline: Timeline) -> Analysis:
     """A file tool has its effect with no shell to read, and a search tool is a run of `rg`."""
-    workspace, reader = timeline.workspace, Reader(timeline, registry)
-    command = Command([Arg(request.tool_name)], workspace.cwd, reader)
+    workspace = timeline.workspace
+    command = Command([Arg(request.tool_name)], workspace.cwd)
     path = Arg(workspace.absolute(request.path))
     effects: Iterable[Effect] = ()
     if request.tool == READ:
@@ -71,6 +72,10 @@ def _analyse_tool(request: Request, timeline: Timeline) -> Analysis:
     elif request.tool == EDIT:
         effects = [Edit(command, path)]
     elif request.search:
+        from ..programs import registry
+        from ..shell.reader import Reader
+
+        reader = Reader(timeline, registry)
         argv = [Arg("rg"), *map(Arg, request.search), path]
         (search,) = reader.readings(Command(argv, workspace.cwd, reader, typed=[request.tool_name]))
         effects = (step for step in search.steps() if isinstance(step, Effect))

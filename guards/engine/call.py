@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ..base.lazy import lazy
-from ..model.effects import RuleHit
 from ..state.session import Session
-from ..workspace.timeline import Timeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +13,9 @@ if TYPE_CHECKING:
     from ..config.locations import Layer
     from ..config.policy import OptionChecks
     from ..model.analysis import Analysis
+    from ..model.effects import RuleHit
     from ..model.request import Request
+    from ..workspace.timeline import Timeline
     from .losses import Loss
 
 

@@ -9,16 +9,22 @@ from .words import EACH, OPAQUE, Arg, readable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
-    from typing import Protocol
 
-    class Surroundings(Protocol):
-        """Answers the questions about a command that need the disk or the other commands."""
 
-        def real_path(self, command: Command, path: str) -> str: ...
+class Surroundings:
+    """Answers the questions about a command that need the disk or the other commands.
 
-        def input_of(self, command: Command) -> Arg: ...
+    These answers suit a file tool, whose paths are whole. A shell gives its own.
+    """
 
-        def inherited(self, name: str) -> Arg | None: ...
+    def real_path(self, command: Command, path: str) -> str:
+        return join("/", path)
+
+    def input_of(self, command: Command) -> Arg:
+        return Arg(OPAQUE)
+
+    def inherited(self, name: str) -> Arg | None:
+        return None
 
 
 class Input:
@@ -69,7 +75,7 @@ class Command:
         self,
         argv: list[Arg],
         cwd: str,
-        surroundings: Surroundings,
+        surroundings: Surroundings | None = None,
         *,
         stdin: Input | None = None,
         stdout: Output | None = None,
@@ -88,7 +94,7 @@ class Command:
         self.name = basename(argv[0]) if argv else ""
         self.args = argv[1:]
         self.cwd = cwd  # starts with OPAQUE when it is not known
-        self._surroundings = surroundings
+        self._surroundings = surroundings or Surroundings()
         self.stdin, self.stdout = stdin, stdout or Output("terminal")
         self.conditions = conditions or Branch()
         self.steps_before = steps_before  # how many effects the call has had by then

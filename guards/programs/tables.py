@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..model.effects import Create, Delete, Overwrite, Print, Read
-from ..model.selection import Selection
 from ..model.words import OPAQUE, Arg, joined, unknown
 from .program import Program
 
@@ -84,8 +83,11 @@ def _reads(run: Invocation) -> Iterator[Effect]:
         *words, output = words
     to, destination = ("file", command.path(output)) if output else ("stdout", "")
     for word in words or [Arg("-")]:
-        is_tree = options.has(facts.get("recursive", ""))
-        tree = Selection({command.path(word): word}, bool) if is_tree else None
+        tree = None
+        if options.has(facts.get("recursive", "")):
+            from ..model.selection import Selection
+
+            tree = Selection({command.path(word): word}, bool)
         yield Read(command, word, to=to, destination=destination, tree=tree)
     if output and output not in words:
         yield Overwrite(command, output)

@@ -1,4 +1,8 @@
-"""Compiles runtime.zip into the image that `cache_loader` reads, once per machine and Python."""
+"""Compiles runtime.zip into the one file that `cache_loader` reads, for each machine and Python.
+
+The file records its own modification time, so the launcher sees any later write. Its checksum
+costs a tenth of a Python start, and is only compared when the time is wrong.
+"""
 
 from __future__ import annotations
 
@@ -12,15 +16,17 @@ from ..base import files, system
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from types import CodeType
 
-# These modules only compute constants, slowly. The image holds their values, not their code.
+# These modules only compute constants, slowly. The cache holds their values, not their code.
 PRECOMPUTED = (
     "guardpack.guards.config.catalog",
     "guardpack.guards.config.rulebook",
     "guardpack.guards.programs.index",
     "guardpack.guards.shell.tables",
 )
+LOADER = "guardpack.guards.runtime.cache_loader"
 # Seldom or never imported by a hook. They still load, from the zip.
 LEFT_IN_ZIP = ("guardpack/recipes/", "guardpack/guards/runtime/launch.py", "bashlex/")
 STILL_COMPILED = ("bashlex/__init__.py", "bashlex/tokenizer.py")
@@ -28,20 +34,22 @@ LOCK_WAIT_SECONDS = 4
 UNUSED_SECONDS = 60 * 86400
 
 
-def prepare(archive: str, image: str) -> None:
-    """Make the runtime importable: from a new image if one can be written, else from the zip."""
-    folder = os.path.dirname(image)
-    if not os.path.isabs(folder):
+def prepare(archive: str, cache: str) -> None:
+    """Make the runtime importable: from a new cache if one can be written, else from the zip."""
+    folder = os.path.dirname(cache)
+    if not os.path.isabs(folder) or _load(archive, cache):
         return
-    # Every user runs the managed layer's image.
+    # Every user runs the managed layer's cache.
     public = sys.argv[2:3] == ["managed"]
     try:
         os.makedirs(folder, 0o755 if public else 0o700, exist_ok=True)
         with open(folder + "/lock", "wb") as lock:
-            if _acquire(lock.fileno()) and not _load(archive, image):
+            if _acquire(lock.fileno()) and not _load(archive, cache):
                 files.prune(folder, UNUSED_SECONDS, keep=("lock", "python"))
-                files.replace(image, _compile(archive), 0o644 if public else 0o600)
-                _load(archive, image)
+                stamp = int(time.time()) // 2 * 2 - 2  # in the past, and exact on any file system
+                mode = 0o644 if public else 0o600
+                files.replace(cache, _compile(archive, stamp), mode, durable=True, modified=stamp)
+                _load(archive, cache)
     except OSError:
         return
 
@@ -59,54 +67,67 @@ def _acquire(lock: int) -> bool:
     return False
 
 
-def _load(archive: str, image: str) -> bool:
+def _load(archive: str, cache: str) -> bool:
     try:
-        with open(image, "rb") as file:
-            checksum, loader = marshal.load(file)
-            if zlib.crc32(loader) != checksum:
+        with open(cache, "rb") as file:
+            stamp, checksum, loader = marshal.load(file)
+            start = file.tell()
+            if zlib.crc32(loader + file.read()) != checksum:
                 return False
+            file.seek(start)
             exec(marshal.loads(loader), {"file": file, "archive": archive})
     except Exception:
         return False
+    try:
+        os.utime(cache, (stamp, stamp))  # a copy or a restored backup has lost its time
+    except OSError:
+        pass  # the managed layer's cache is root's
     return True
 
 
-def _compile(archive: str) -> bytes:
+def _compile(archive: str, stamp: int) -> bytes:
     import importlib
     import zipfile
 
-    blobs: dict[str, bytes] = {}
-    packages = set()
     with zipfile.ZipFile(archive) as runtime:
-        for path in runtime.namelist():
-            skipped = path.startswith(LEFT_IN_ZIP) and path not in STILL_COMPILED
-            if skipped or not path.endswith(".py"):
-                continue
-            name = path[: -len(".py")].removesuffix("/__init__").replace("/", ".")
-            if path.endswith("/__init__.py"):
-                packages.add(name)
-            if name in PRECOMPUTED:
-                module = importlib.import_module(name)
-                blobs[name] = marshal.dumps({key: getattr(module, key) for key in module.__all__})
-            else:
-                blobs[name] = marshal.dumps(_code(runtime.read(path), path))
-    loader = blobs.pop("guardpack.guards.runtime.cache_loader")
-    index, offset = {}, 0
-    for name, blob in blobs.items():
-        index[name] = (offset, len(blob), zlib.crc32(blob), name in packages)
+        paths = {
+            path[: -len(".py")].removesuffix("/__init__").replace("/", "."): path
+            for path in runtime.namelist()
+            if path.endswith(".py") and (path in STILL_COMPILED or not path.startswith(LEFT_IN_ZIP))
+        }
+        sources = {name: runtime.read(path).decode() for name, path in paths.items()}
+    loader = marshal.dumps(_code(sources.pop(LOADER), paths.pop(LOADER)))
+    index, blobs, offset = {}, [], 0
+    for name, path in paths.items():
+        if name in PRECOMPUTED:
+            module = importlib.import_module(name)
+            blob = marshal.dumps(((), {key: getattr(module, key) for key in module.__all__}))
+        else:
+            needs = dict.fromkeys(_imported_names(sources[name], path.split("/")))
+            code = _code(sources[name], path)
+            blob = marshal.dumps((tuple(other for other in needs if other in paths), code))
+        index[name] = (offset, len(blob), path.endswith("/__init__.py"))
+        blobs.append(blob)
         offset += len(blob)
-    return b"".join([_checked(loader), _checked(marshal.dumps(index)), *blobs.values()])
+    body = b"".join([marshal.dumps(marshal.dumps(index)), *blobs])
+    return marshal.dumps((stamp, zlib.crc32(loader + body), loader)) + body
 
 
-def _code(source: bytes, path: str) -> CodeType:
+def _imported_names(source: str, path: list[str]) -> Iterator[str]:
+    """Yield what the module's unconditional relative imports name, each after its packages."""
+    import re
+
+    for dots, module, names in re.findall(r"(?m)^from (\.+)(\S*) import (\([^)]*|.*)", source):
+        parts = [*path[: -len(dots)], *filter(None, module.split("."))]
+        yield from (".".join(parts[:end]) for end in range(len(path) - len(dots), len(parts) + 1))
+        yield from (".".join([*parts, name]) for name in re.findall(r"\w+", names.split("#")[0]))
+
+
+def _code(source: str, path: str) -> CodeType:
     import __future__
 
     # The compiler flag does the same as the import, which would cost a search of sys.path.
-    future = b"\nfrom __future__ import annotations\n"
+    future = "\nfrom __future__ import annotations\n"
     flags = __future__.annotations.compiler_flag if future in source else 0
-    code: CodeType = compile(source.replace(future, b"\n\n"), path, "exec", flags, True, optimize=2)
+    code: CodeType = compile(source.replace(future, "\n\n"), path, "exec", flags, True, optimize=2)
     return code
-
-
-def _checked(blob: bytes) -> bytes:
-    return marshal.dumps((zlib.crc32(blob), blob))

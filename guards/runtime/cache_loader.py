@@ -1,12 +1,12 @@
-"""Imports modules from the compiled image, at a fraction of the cost of one file each.
+"""Imports modules from the bytecode cache, at a fraction of the cost of one file each.
 
-This file's code heads the image. The launcher runs it with the open image in `file`.
+This file's code heads the cache. The launcher runs it with the open cache in `file`.
 """
 
+import gc
 import marshal
 import os
 import sys
-import zlib
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,46 +17,35 @@ if TYPE_CHECKING:
     file: BinaryIO
     archive: str
 else:
-    ModuleSpec = type(os.__spec__)  # without the import of importlib
+    ModuleSpec, ModuleType = type(os.__spec__), type(os)  # without two slow imports
 
 
-class ImageLoader:
-    def __init__(self, image: "BinaryIO", archive: str) -> None:
-        checksum, index = marshal.load(image)
-        if zlib.crc32(index) != checksum:
-            raise ValueError(image.name)
-        self.index: dict[str, tuple[int, int, int, bool]] = marshal.loads(index)
-        self.path, self.archive = image.name, archive
-        self.start, self.descriptor = image.tell(), os.dup(image.fileno())
-        self.found: dict[str, bytes] = {}
+class CacheLoader:
+    def __init__(self, cache: "BinaryIO", archive: str) -> None:
+        # Each module's offset and size, and whether it is a package.
+        self.index: dict[str, tuple[int, int, bool]] = marshal.loads(marshal.load(cache))
+        self.archive = archive
+        self.start, self.descriptor = cache.tell(), os.dup(cache.fileno())
 
     def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
         if name not in self.index:
             return None
-        offset, size, checksum, is_package = self.index[name]
-        self.found[name] = os.pread(self.descriptor, size, self.start + offset)
-        if zlib.crc32(self.found[name]) != checksum:
-            self._abandon()
-            return None
         spec = ModuleSpec(name, self)  # type: ignore[arg-type]
-        if is_package:
+        if self.index[name][2]:
             spec.submodule_search_locations = [f"{self.archive}/{name.replace('.', '/')}"]
         return spec
 
-    def _abandon(self) -> None:
-        """Finish this call from the zip, and let the next one compile a new image."""
-        self.index = {}
-        sys.path.insert(0, self.archive)
-        try:
-            os.unlink(self.path)
-        except OSError:
-            pass
-
-    def create_module(self, spec: ModuleSpec) -> None:
+    def create_module(self, spec: "ModuleSpec") -> None:
         return None
 
     def get_code(self, name: str) -> "Any":
-        return marshal.loads(self.found.pop(name))
+        """Return the module's code, or its ready-made values, after importing what it needs."""
+        offset, size, _ = self.index[name]
+        needs, stored = marshal.loads(os.pread(self.descriptor, size, self.start + offset))
+        for needed in needs:
+            if needed not in sys.modules:
+                self._import(needed)
+        return stored
 
     def exec_module(self, module: "ModuleType") -> None:
         stored = self.get_code(module.__name__)
@@ -65,5 +54,21 @@ class ImageLoader:
         else:
             exec(stored, vars(module))
 
+    def _import(self, name: str) -> None:
+        """Do what the import system would, without its locks and searches, which cost more."""
+        parent, _, child = name.rpartition(".")
+        module = sys.modules[name] = ModuleType(name)
+        module.__spec__ = spec = self.find_spec(name)
+        module.__package__ = parent
+        if spec and spec.submodule_search_locations:
+            module.__package__, module.__path__ = name, spec.submodule_search_locations
+        try:
+            self.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        setattr(sys.modules[parent], child, module)
 
-sys.meta_path.insert(0, ImageLoader(file, archive))  # noqa: F821
+
+gc.disable()  # a hook ends before its garbage matters
+sys.meta_path.insert(0, CacheLoader(file, archive))  # noqa: F821

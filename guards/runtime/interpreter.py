@@ -42,5 +42,5 @@ def base_interpreter() -> str:
 
 def _link(layer: Layer) -> str:
     """Return nothing for a layer that has a cache of its own, as it also names its own Python."""
-    has_own_cache = layer.image.startswith(layer.bundle + "/")
-    return "" if has_own_cache else os.path.dirname(layer.image) + "/python"
+    has_own_cache = layer.cache.startswith(layer.bundle + "/")
+    return "" if has_own_cache else os.path.dirname(layer.cache) + "/python"

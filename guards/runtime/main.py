@@ -32,13 +32,13 @@ ANSWERED = 42
 _answering = _thread.allocate_lock()
 
 
-def main(argv: list[str], bundle: str, image: str) -> NoReturn:
+def main(argv: list[str], bundle: str, cache: str) -> NoReturn:
     if argv[:1] not in (["hook"], ["warm"]):
         from ..cli.main import main as run_subcommand
 
+        gc.enable()
         sys.exit(run_subcommand(argv, bundle))
-    gc.disable()
-    layer = Layer(argv[1], bundle, image)
+    layer = Layer(argv[1], bundle, cache)
     interpreter.remember(layer)
     if argv[0] == "warm":
         hooks.load_policy(layer)

@@ -64,7 +64,7 @@ def _pipeline(walker: Walker, node: nodes.Pipeline, state: State, context: Conte
 
 
 def _if(walker: Walker, node: nodes.If, state: State, context: Context) -> list[State]:
-    succeeded, failed = walker.run(node.condition, [state], context)
+    succeeded, failed = walker.run(node.condition, [state], context.but(is_tested=True))
     fork = object()
     then, otherwise = (
         Branch(context.branch, walker.assured, fork=fork),

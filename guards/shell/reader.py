@@ -6,6 +6,7 @@ import os
 
 from ..base.lazy import lazy
 from ..base.limits import COMMAND_CHARACTERS, NESTING, LimitExceeded
+from ..model.commands import Surroundings
 from ..model.words import OPAQUE, Arg, joined, made_from
 
 TYPE_CHECKING = False
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 SILENT_BUILTINS = "cd pushd popd set true : test [ [[ export local exit".split()
 
 
-class Reader:
+class Reader(Surroundings):
     def __init__(self, timeline: Timeline, programs: Programs) -> None:
         self.timeline, self.programs = timeline, programs
         self.workspace = timeline.workspace

@@ -61,6 +61,7 @@ class Context(_Record):
     calling: tuple[str, ...] = ()  # the functions and scripts on the way here
     # Collects the states at each `break`, `continue`, `return` and `exit`, by that word.
     leaving: Mapping[str, list[State]] = {}
+    is_tested = False  # by an `if` or a `||`, so it matters whether a command can fail
     depth = 0
 
     def __init__(self) -> None:

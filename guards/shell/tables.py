@@ -1,4 +1,4 @@
-"""bashlex's LALR tables, flattened. The image holds these values ready-made."""
+"""bashlex's LALR tables, flattened. The bytecode cache holds their values."""
 
 from __future__ import annotations
 

@@ -124,6 +124,8 @@ class Walker(Reader):
 
     def _chain(self, node: nodes.Chain, states: list[State], context: Context) -> Outcome:
         chain = Chain(states, context.branch)
+        if any(operator == "||" for operator, _ in node.links):
+            context = context.but(is_tested=True)
         for operator, link in node.links:
             entering, branch = chain.enter(operator)
             outcome = self.run(link, entering, context.but(branch=branch))
@@ -232,7 +234,7 @@ class Walker(Reader):
             return [state], [state]
         if readings[0].is_predictable:
             self.timeline.predictable.add(command)
-        return [state], [] if readings[0].is_sure_to_succeed() else [state]
+        return [state], [] if context.is_tested and readings[0].is_sure_to_succeed() else [state]
 
     def run_argv(self, argv: list[Arg], state: State, context: Context, vanished: str) -> Outcome:
         """Run the words that a wrapper was given, which name a program and never a function."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import stat
 import time
-import zlib
 
 from ..base import cpython, disk, files, system
 from ..base.paths import inside, join
@@ -92,20 +91,17 @@ def _default_path(workspace: Workspace, layer: Layer) -> str:
     if layer.name == "managed":
         name = "managed"
     elif workspace.policy.settings.get("log"):
-        name = f"{layer.name}-{_digest(layer.bundle)}"
+        name = f"{layer.name}-{files.checksum(os.fsencode(layer.bundle))}"
     return f"{storage.folder(workspace, 'log')}/{name}.jsonl"
 
 
 def _leave_pointer(path: str, workspace: Workspace) -> None:
     """`guardpack log` follows these links, whichever layer or project they came from."""
     try:
-        os.symlink(path, f"{storage.folder(workspace, 'log')}/elsewhere-{_digest(path)}.jsonl")
+        name = files.checksum(os.fsencode(path))
+        os.symlink(path, f"{storage.folder(workspace, 'log')}/elsewhere-{name}.jsonl")
     except OSError:
         pass  # usually because it is there already
-
-
-def _digest(path: str) -> str:
-    return f"{zlib.crc32(os.fsencode(path)):08x}"
 
 
 def _append(path: str, workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import zlib
 
 from ..base import disk, files
 from ..base.paths import inside
@@ -52,7 +51,7 @@ def _root(workspace: Workspace) -> str:
     if not chosen.startswith("/") or (in_work_tree and workspace.root != workspace.home):
         chosen = ""
     # platformdirs takes longer to import than the rest of a call, so its answer is kept as a link.
-    memo = f"{workspace.home}/.cache/guardpack/state-{zlib.crc32(os.fsencode(chosen)):08x}"
+    memo = f"{workspace.home}/.cache/guardpack/state-{files.checksum(os.fsencode(chosen))}"
     root = disk.link_target(memo)
     if root and inside(root, chosen or workspace.home):
         return root

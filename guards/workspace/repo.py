@@ -11,11 +11,13 @@ from ..base.paths import inside, join, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..base.process import Process
     from . import Workspace
 
 UNTRACKED, IGNORED = "??", "!!"
 UNMERGED = ("DD", "AU", "UD", "UA", "DU", "AA", "UU")
 OVERLOOKED_TAGS = "hSs"
+LIST_TAGS = ("ls-files", "-z", "-v")
 # After this many, one status of the whole tree is cheaper than another of one path.
 MOST_PARTIAL_STATUSES = 3
 MOST_PATHSPECS = 200
@@ -38,7 +40,7 @@ class Repo:
         self.root = root
         self._expected: list[str] = []  # paths for the next status to cover as well
         self._workspace = workspace
-        self._answers: dict[tuple[str, ...], tuple[int, bytes, bytes]] = {}
+        self._processes: dict[tuple[str, ...], Process] = {}
         self._known: set[str] = set()
         self._status: dict[str, str] = {}
         self._statuses = 0
@@ -57,7 +59,7 @@ class Repo:
 
     def git(self, *arguments: str) -> str:
         """The output of a git command that should succeed."""
-        status, output, error = self._run(arguments)
+        status, output, error = self.start(*arguments).result
         if status:
             cause = os.fsdecode(error).strip().partition("\n")[0] or f"exit status {status}"
             raise Unchecked(f"git failed in {self.root}: {cause}")
@@ -65,21 +67,22 @@ class Repo:
 
     def ask(self, *arguments: str) -> str | None:
         """The output, less its last line end, of a git command that may fail to say no."""
-        status, output, _ = self._run(arguments)
+        status, output, _ = self.start(*arguments).result
         return None if status else os.fsdecode(output).removesuffix("\n")
 
-    def _run(self, arguments: tuple[str, ...]) -> tuple[int, bytes, bytes]:
-        from ..base import process
+    def start(self, *arguments: str) -> Process:
+        """Start a git command, once. Started early, it runs beside the commands before it."""
+        from ..base.process import Process
 
-        if arguments not in self._answers:
+        if arguments not in self._processes:
             git = self._workspace.find_program("git")
             if git is None:
                 raise Unchecked("git is not installed, or is not on PATH")
             argv = [git, "-C", self.root, "--no-optional-locks", "-c", "core.fsmonitor=false"]
             environment = {k: v for k, v in os.environ.items() if not k.startswith("GIT_")}
             environment.update(LC_ALL="C", PATH=self._workspace.search_path, GIT_NO_LAZY_FETCH="1")
-            self._answers[arguments] = process.output([*argv, *arguments], environment)
-        return self._answers[arguments]
+            self._processes[arguments] = Process([*argv, *arguments], environment)
+        return self._processes[arguments]
 
     @lazy
     def branch(self) -> str | None:
@@ -168,7 +171,7 @@ class Repo:
 
     @lazy
     def _overlooked_tags(self) -> set[str]:
-        listed = "\0" + self.git("ls-files", "-z", "-v")
+        listed = "\0" + self.git(*LIST_TAGS)
         return {tag for tag in OVERLOOKED_TAGS if f"\0{tag} " in listed}
 
     def overlooked_edits(self, folder: str, tags: str = OVERLOOKED_TAGS) -> list[str]:

@@ -6,7 +6,7 @@ import os
 
 from ..base import disk, files, ignore_rules
 from ..base.paths import inside
-from .repo import IGNORED, UNTRACKED
+from .repo import IGNORED, LIST_TAGS, UNTRACKED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ class Unsaved:
     def _entries(self, repo: Repo, path: str) -> dict[str, str]:
         if self._places.is_dependency_folder(path):
             return repo.changes(":(literal)" + path, untracked=False)
+        repo.start(*LIST_TAGS)
         if status := repo.status_of(path):
             return {path: status}
         listed = repo.status_under(path) if disk.is_real_folder(path) else {}

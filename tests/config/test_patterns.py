@@ -13,7 +13,7 @@ from guardpack.guards.model.words import Arg
 def command(text, vanished="", **variables):
     given = {name: Arg(value) for name, value in variables.items()}
     return Command(
-        [Arg(word) for word in shlex.split(text)], "/", None, variables=given, vanished=vanished
+        [Arg(word) for word in shlex.split(text)], "/", variables=given, vanished=vanished
     )
 
 

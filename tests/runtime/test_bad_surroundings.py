@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import resource
 import shutil
 import subprocess
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -100,6 +102,22 @@ def test_a_damaged_cache(hook, damage):
             path.write_bytes(damaged(bytearray(path.read_bytes())))
     assert hook.works()
     assert hook.works()
+
+
+def test_a_cache_that_lost_its_time_is_not_compiled_again(hook):
+    assert hook.works()
+    (cache,) = (path for path in hook.cache.iterdir() if path.suffix.startswith(".cpython"))
+    before = cache.stat()
+    os.utime(cache, (0, 0))
+    assert hook.works()
+    assert (cache.stat().st_ino, cache.stat().st_mtime) == (before.st_ino, before.st_mtime)
+
+
+def test_the_part_of_the_zip_that_names_the_cache_lists_every_file(hook):
+    (archive,) = hook.world.project.rglob("runtime.zip")
+    tail = re.search(r"seek\(0, 2\) - (\d+)", archive.with_name("launch.py").read_text())
+    with zipfile.ZipFile(archive) as runtime:
+        assert archive.stat().st_size - runtime.start_dir < int(tail[1])
 
 
 def test_a_remembered_python_that_has_gone(hook):

@@ -7,7 +7,6 @@ from ...model.commands import Command
 from ...model.reply import Finding
 from ...model.words import Arg
 from ...programs import registry
-from ...shell.reader import Reader
 from ...state.freeze import RECIPE
 
 TYPE_CHECKING = False
@@ -27,7 +26,7 @@ def judge_prompt(call: Call, freeze: str) -> list[Finding]:
     from .prompts import asks_to_deploy
 
     def is_deploy_command(words: list[str]) -> bool:
-        command = Command([*map(Arg, words)], "/", Reader(call.timeline, registry))
+        command = Command([*map(Arg, words)], "/")
         return any(
             call.recipe_of(hit) == RECIPE for hit in registry.rule_hits(command, call.policy)
         )

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from ...programs.git.invocation import Git
 
 HEADS, TAGS = "refs/heads/", "refs/tags/"
+LIST_REFS = (
+    "for-each-ref",
+    "--format=%(refname) %(if)%(symref)%(then)%(symref)%(else)%(objectname)%(end)",
+)
 
 
 class Update:
@@ -28,12 +32,13 @@ class Destinations:
         self.git = git
         self.options = git.options
         self.refspecs = self.options.operands[1:]
+        if git.repo:
+            git.repo.start(*LIST_REFS)
 
     @lazy
     def refs(self) -> dict[str, str]:
         """Each ref, to its commit or to the ref that it points at."""
-        form = "--format=%(refname) %(if)%(symref)%(then)%(symref)%(else)%(objectname)%(end)"
-        listed = self.git.repo.git("for-each-ref", form) if self.git.repo else ""
+        listed = self.git.repo.git(*LIST_REFS) if self.git.repo else ""
         return dict(row.split(" ") for row in listed.splitlines())
 
     @lazy

@@ -4,25 +4,20 @@ from __future__ import annotations
 
 import os
 
-from ...base import disk
-from ...base.paths import basename, inside
-from ...model.effects import WORK, Flow, Print, PrintEnvironment, Read, RuleHit
-from ...model.words import EACH, OPAQUE
-from ...secrets.paths import LOOK_BYTES, Secrets, kind_of
-from ...workspace.present import FILE, SYMLINK
-from .leak import Leak
+from ...base.lazy import lazy
+from ...model.effects import Flow, Print, PrintEnvironment, Read, RuleHit
+from ...model.words import OPAQUE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator
-    from typing import Any
+    from collections.abc import Iterable, Iterator
 
     from ...engine.call import Call
     from ...model.commands import Command
     from ...model.effects import Effect
-    from ...model.selection import Selection
     from ...model.words import Arg
-    from ...workspace.present import Content, Present
+    from .leak import Leak
+    from .sources import SecretFiles
 
 
 RULES = {
@@ -33,8 +28,6 @@ RULES = {
     "network": "secret-upload",
     "request": "secret-upload",
 }
-# These name a file without putting a real secret in it.
-FETCH_NOTHING = ("cp", "mv", "rm", "touch", "ls", "test", "[", "[[", "echo", "cat", "grep")
 
 
 class Exposure:
@@ -45,9 +38,14 @@ class Exposure:
 
 class Tracer:
     def __init__(self, call: Call) -> None:
-        self._call, self._workspace = call, call.workspace
-        self._secrets = call.workspace.shared(Secrets)
+        self._call = call
         self._printed: dict[Command, list[Leak]] = {}  # what each command's output holds
+
+    @lazy
+    def _files(self) -> SecretFiles:
+        from .sources import SecretFiles
+
+        return SecretFiles(self._call, self._from)
 
     def exposures(self) -> Iterator[Exposure]:
         for effect in self._call.analysis.effects:
@@ -57,7 +55,7 @@ class Tracer:
     def _leaks(self, effect: Effect) -> list[Leak]:
         if isinstance(effect, Read):
             word = effect.word
-            leaks = self._input(effect.command) if word is None else list(self._read(effect, word))
+            leaks = self._input(effect.command) if word is None else self._read(effect, word)
             return list(filter(None, (leak.through(effect) for leak in leaks)))
         if isinstance(effect, Print):
             leaks = [leak for word in effect.words for leak in self._in_word(word)]
@@ -67,6 +65,8 @@ class Tracer:
             variables = effect.variables.items()
             return [leak.as_variable(name) for name, v in variables for leak in self._in_word(v)]
         if isinstance(effect, RuleHit) and self._call.recipe_of(effect) == "secret-files":
+            from .leak import Leak
+
             return [Leak("", rule=effect)]
         return []
 
@@ -100,7 +100,7 @@ class Tracer:
         if stdin is None:
             return []
         if stdin.path is not None:
-            return list(self._read(Read(command), stdin.path))
+            return self._read(Read(command), stdin.path)
         return self._from(stdin.commands) if stdin.text is None else self._in_word(stdin.text)
 
     def _from(self, commands: Iterable[Command]) -> list[Leak]:
@@ -115,117 +115,14 @@ class Tracer:
 
                 is_secret = looks_secret(origin[1:], os.environ.get(origin[1:], ""))
             else:
-                is_secret = self._secrets.holds_one(origin) and not word.sources
+                is_secret = self._files.secrets.holds_one(origin) and not word.sources
             if is_secret:
+                from .leak import Leak
+
                 leaks.append(Leak(origin))
         return leaks
 
-    def _read(self, effect: Read, word: Arg) -> Iterator[Leak]:
-        command = effect.command
-        path, files = command.path(word), self._call.timeline.before(command)
+    def _read(self, effect: Read, word: Arg) -> list[Leak]:
         if word.startswith("/dev/fd/"):
-            yield from self._from(word.sources)
-        elif word.selection and EACH in word and not command.host:
-            yield from self._selected(effect, word.selection, files)
-        elif command.host or OPAQUE in path or effect.text is not None:
-            if self._secrets.named("/" + path):
-                yield Leak(path, is_whole=True, text=effect.text, is_on_disk=False)
-        elif (
-            not effect.opens_link
-            and not word.endswith(("/", "/."))
-            and files.kinds(path, follow=False) == {SYMLINK}
-        ):
-            return
-        elif not files.exists(path):
-            if self._may_be_fetched(command, path):
-                yield Leak(path, is_whole=True, is_on_disk=False)
-        else:
-            if effect.tree and files.is_folder(path):
-                yield from self._in_tree(effect, effect.tree, path, files)
-            leaks = self._in_file(path, files, is_named=not word.globbed)
-            # Git takes a file by its status, even when it is named.
-            is_by_status = command.name == "git" and effect.to != "file" and effect.tree is not None
-            yield from leaks if not leaks or not is_by_status or path in (effect.tree or ()) else ()
-
-    def _in_file(
-        self, path: str, files: Present, *, below: str = "", is_named: bool = False
-    ) -> list[Leak]:
-        """Return the secrets that a file may hold by then, wherever they were before the call."""
-        marks: dict[str, Any] = {"is_whole": True, "below": below, "is_named": is_named}
-        if not files.is_changed:
-            return [Leak(path, **marks)] if self._secrets.holds_one(path) else []
-        leaks = []
-        for content in files.contents(path):
-            source, writes = content.disk_path, content.writes
-            if source is not None:
-                source = path if disk.real(path) == source else source
-                if self._secrets.holds_one(source) or self._is_secret_by_new_name(path, source):
-                    leaks.append(Leak(source, **marks))
-            elif (
-                content.kind == FILE
-                and (not writes or writes[0].text is None)
-                and self._is_unseen_secret(path, content)
-            ):
-                leaks.append(Leak(path, is_on_disk=False, **marks))
-            leaks += self._from(writer for write in writes for writer in write.writers)
-        return leaks
-
-    def _is_secret_by_new_name(self, path: str, source: str) -> bool:
-        if path == source or not self._secrets.named(path):
-            return False
-        return self._secrets.is_in(path, self._call.timeline.present.text(source, LOOK_BYTES) or "")
-
-    def _is_unseen_secret(self, path: str, content: Content) -> bool:
-        """Only its name can tell for a file that a download makes, or that git puts back."""
-        if content.writes:
-            return self._secrets.named(path)
-        stored = content.origin[1]
-        return (
-            self._secrets.holds_one(stored) if disk.exists(stored) else self._secrets.named(stored)
-        )
-
-    def _selected(self, effect: Read, selection: Selection, files: Present) -> Iterator[Leak]:
-        def is_reached(path: str) -> bool:
-            return selection.covers(path, recursive=effect.tree is not None)
-
-        links = None if effect.to == "archive" and not effect.follows_links else is_reached
-        for root in selection.roots:
-            paths = self._candidates(root, links, files) if root.startswith("/") else ()
-            for path in filter(is_reached, paths):
-                yield from self._in_file(path, files, below="/" + basename(path))
-
-    def _in_tree(self, effect: Read, tree: Selection, root: str, files: Present) -> Iterator[Leak]:
-        for path in self._candidates(root, bool if effect.follows_links else None, files):
-            for leak in self._in_file(path, files, below=path[len(root.rstrip("/")) :]):
-                # The search is tried first, as that is cheaper than asking git what it ignores.
-                if leak.through(effect) and path in tree:
-                    yield leak
-
-    def _candidates(
-        self, root: str, links: Callable[[str], bool] | None, files: Present
-    ) -> list[str]:
-        """Return the paths under a root that may hold a secret, and the wanted links to any."""
-        if not files.is_changed:
-            return self._secrets.under(root, links)
-        found = []
-        for real in files.real_paths(root):
-            sources = (path for area, path in files.origins_under((WORK, real)) if area == WORK)
-            origins = (
-                each for source in sources for each in self._secrets.under(source, links and bool)
-            )
-            places = (place for origin in origins for place in files.places((WORK, origin)))
-            paths = [path for area, path in places if area == WORK and inside(path, real)]
-            found += [root + path[len(real) :] for path in paths + files.written_under(real)]
-        wanted = (p for p in found if p == root or not files.is_link(p) or (links and links(p)))
-        return list(dict.fromkeys(wanted))
-
-    def _may_be_fetched(self, command: Command, path: str) -> bool:
-        """Whether an absent file is a credential store, or one that an unseen program may fetch."""
-        if not self._secrets.named(path):
-            return False
-        workspace, commands = self._workspace, self._call.analysis.commands
-        in_home = inside(path, workspace.home) and not workspace.in_project(path)
-        earlier = commands[: commands.index(command)] if command in commands else []
-        fetchers = (each for each in earlier if each.name not in FETCH_NOTHING and not each.wraps)
-        is_fetched = any(basename(path) in word for each in fetchers for word in each.args)
-        return is_fetched or (in_home and kind_of(path) != "dotenv")
+            return self._from(word.sources)
+        return list(self._files.read_by(effect, word))

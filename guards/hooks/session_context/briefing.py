@@ -87,7 +87,7 @@ def _layers(call: Call) -> list[Layer]:
         return [call.layer]
     start = call.workspace.start
     bundles = locations.bundles(start, call.workspace.git_dir)
-    others = [Layer(name, path, call.layer.image) for path, name in bundles.items()]
+    others = [Layer(name, path, call.layer.cache) for path, name in bundles.items()]
     return [call.layer, *(layer for layer in others if layer.name != call.layer.name)]
 
 

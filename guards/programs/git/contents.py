@@ -1,15 +1,12 @@
-"""Subcommands that stage, commit or print the contents of files."""
+"""Subcommands that print the contents of files, and which files a subcommand reads."""
 
 from __future__ import annotations
 
 from ...base import disk
-from ...model.effects import INDEX, WORK, LineFilter, Overwrite, Print, Read
-from ...model.git_effects import Commit, FoundClean, Transfer
+from ...model.effects import LineFilter, Overwrite, Read
 from ...model.options import Options
-from ...model.selection import Selection
 from ...model.words import Arg
 from ...secrets.paths import Secrets, kind_of
-from ...workspace.repo import IGNORED, UNTRACKED, is_tracked
 from .invocation import subcommand
 
 TYPE_CHECKING = False
@@ -21,7 +18,6 @@ if TYPE_CHECKING:
     from .invocation import Git
 
 
-COMMIT_VALUED = "-m --message -F --file -C -c --author --date --fixup --squash --trailer -t"
 DIFF_VALUED = "-n --max-count -S -G -L --author --grep --since --until --output"
 NAMES_ONLY = (
     "--stat --name-only --name-status --numstat --shortstat --quiet --no-patch -s --check --raw "
@@ -29,7 +25,7 @@ NAMES_ONLY = (
 )
 
 
-def _reads(
+def reads(
     git: Git,
     specs: list[Arg],
     takes: Callable[[str], bool],
@@ -38,6 +34,7 @@ def _reads(
     filter: LineFilter | None = None,
 ) -> Iterator[Read]:
     """Yield reads of the files that the pathspecs name, less those whose status `takes` refuses."""
+    from ...model.selection import Selection
     from . import pathspec
 
     named = git.matcher(specs or [Arg(".")])
@@ -57,6 +54,8 @@ def _reads(
 
 
 def _statuses(git: Git, path: str) -> list[str]:
+    from ...workspace.repo import IGNORED, UNTRACKED
+
     if git.repo:
         return git.files.statuses(git.repo, path)
     return [
@@ -71,7 +70,7 @@ def _is_ignored_at_top(git: Git, path: str, files: Present | None = None) -> boo
     return ignores(rules.split("\n"), path[len(git.top) + 1 :])
 
 
-def _listed_secrets(git: Git, query: list[str], specs: list[Arg]) -> Iterator[str]:
+def listed_secrets(git: Git, query: list[str], specs: list[Arg]) -> Iterator[str]:
     """Yield the files that a git query lists, if a secret may be among them.
 
     It may be if one is named, or lies unignored here or at the root. To ask before every diff and
@@ -93,49 +92,8 @@ def _listed_secrets(git: Git, query: list[str], specs: list[Arg]) -> Iterator[st
             yield path
 
 
-def _add(git: Git) -> Iterator[Effect]:
-    options = git.options
-    if not git.top or not (options.has("-A --all -u --update") or options.operands):
-        return
-    specs = options.operands or [Arg(":/")]
-
-    def takes(status: str) -> bool:
-        if status == IGNORED:
-            return options.has("-f --force")
-        return is_tracked(status) or not options.has("-u --update")
-
-    yield from _reads(git, specs, lambda status: bool(status) and takes(status), to="git")
-    named = git.named_paths(specs)
-    yield Transfer(git.command, git.top, WORK, [INDEX], git.taking(specs, takes), named=named)
-
-
-def _update_index(git: Git) -> Iterator[Effect]:
-    if git.options.has("--add"):
-        yield from (Read(git.command, git.path(word), to="git") for word in git.options.operands)
-
-
 def _outputs(git: Git) -> Iterator[Effect]:
     return (Overwrite(git.command, git.path(word)) for word in git.options.values("-o --output"))
-
-
-def _commit(git: Git) -> Iterator[Effect]:
-    command, options, repo = git.command, git.options, git.repo
-    if repo is None:
-        return
-    if messages := [w for w in options.values("-m --message") if w.sources or w.origins]:
-        yield Print(command, messages, "git")
-    specs = options.operands or ([Arg(":/")] if options.has("-a --all") else [])
-    for path in _listed_secrets(
-        git, ["diff", "--diff-filter=d", "HEAD" if specs else "--cached"], specs
-    ):
-        if any(
-            s[:1] in "MAT" if not specs else is_tracked(s)
-            for s in git.files.statuses(repo, path)
-            if s
-        ):
-            yield Read(command, Arg(path), to="git")
-    takes = git.taking(specs, lambda status: bool(specs) and is_tracked(status))
-    yield Commit(command, repo.root, takes, with_index=not options.operands)
 
 
 def _patches(git: Git, query: list[str]) -> Iterator[Effect]:
@@ -145,7 +103,7 @@ def _patches(git: Git, query: list[str]) -> Iterator[Effect]:
     count = len(words) if options.separator is None else options.separator
     specs = [word for at, word in enumerate(words) if at >= count or disk.exists(git.path(word))]
     revisions = [word for word in words if word not in specs and word.known]
-    for path in _listed_secrets(git, [*query, "--end-of-options", *revisions], specs):
+    for path in listed_secrets(git, [*query, "--end-of-options", *revisions], specs):
         yield Read(git.command, Arg(path))
 
 
@@ -184,6 +142,9 @@ def _diff(git: Git) -> Iterator[Effect]:
         if not options.has(NAMES_ONLY):
             yield from (Read(git.command, git.path(word)) for word in options.operands)
     elif options.has("--quiet --exit-code") and options.operands in ([], ["HEAD"]):
+        from ...model.git_effects import FoundClean
+        from ...workspace.repo import is_tracked
+
         from_head = bool(options.operands)
 
         def is_ruled_out(_: str, status: str) -> bool:
@@ -196,6 +157,7 @@ def _diff(git: Git) -> Iterator[Effect]:
 
 
 def _changed_names(git: Git) -> str | None:
+    from ...workspace.repo import is_tracked
     from .listings import files_with_status
 
     options = git.options
@@ -206,6 +168,7 @@ def _changed_names(git: Git) -> str | None:
 
 
 def _grep(git: Git) -> Iterator[Effect]:
+    from ...workspace.repo import IGNORED, UNTRACKED
     from ..grep import RG_VALUED, SWITCHES, Grep
 
     options = git.options
@@ -219,16 +182,11 @@ def _grep(git: Git) -> Iterator[Effect]:
 
     if git.repo and parsed.prints_lines:
         search = LineFilter(parsed.search.printed, with_context=parsed.has_context)
-        yield from _reads(git, parsed.files, takes, filter=search)
+        yield from reads(git, parsed.files, takes, filter=search)
 
 
 PROGRAMS = {
-    "git add|stage": subcommand(
-        _add, "--chmod --pathspec-from-file", idle="-n --dry-run -N --intent-to-add"
-    ),
-    "git update-index": subcommand(_update_index),
     "git archive": subcommand(_outputs, "-o --output"),
-    "git commit": subcommand(_commit, COMMIT_VALUED, idle="--dry-run"),
     "git show": subcommand(_show, DIFF_VALUED),
     "git cat-file": subcommand(_blobs),
     "git blame": subcommand(_blame, "-L"),
