@@ -3,6 +3,7 @@
 
 python3 path/to/guardpack/run.py install --layer project    any guardpack command
 python3 run.py test [PYTEST ARGUMENTS]                      the tests
+python3 run.py rules                                        write docs/rules.md from the recipes
 """
 
 import fcntl
@@ -72,6 +73,8 @@ def main() -> None:
     if testing:
         os.chdir(CHECKOUT)
         arguments = ["-m", "pytest", "-n", "auto", *sys.argv[2:]]
+    elif sys.argv[1:] == ["rules"]:
+        arguments = ["-I", "-m", "guardpack.installer.rule_docs", CHECKOUT / "docs/rules.md"]
     else:
         arguments = ["-I", PYTHON.with_name("guardpack"), *sys.argv[1:]]
     os.execv(PYTHON, [PYTHON, *arguments])

@@ -1,9 +1,10 @@
-"""Writes the rule reference: `python -m guardpack.installer.rule_docs > docs/rules.md`."""
+"""Writes the rule reference to the file that its argument names. `run.py rules` calls it."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from guardpack.guards.config import recipe_files
@@ -11,7 +12,7 @@ from guardpack.guards.config import recipe_files
 INTRODUCTION = """\
 # Rules
 
-<!-- Made from recipes/ by `python -m guardpack.installer.rule_docs > docs/rules.md`. -->
+<!-- Made from recipes/ by `python3 run.py rules`. -->
 
 Every refusal names its rule. To change a rule's verdict, set it to `deny`, `ask` or `off` with
 `verdicts.RULE` in `guardpack.toml`. [Your own rules](own-rules.md) explains the patterns, and what
@@ -75,4 +76,4 @@ def _example(example: str | dict[str, Any]) -> str:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(page().encode())
+    Path(sys.argv[1]).write_bytes(page().encode())

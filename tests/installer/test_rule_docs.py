@@ -10,7 +10,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_the_rule_reference_is_current():
     is_current = (DOCS / "rules.md").read_text(encoding="utf-8") == page()
-    assert is_current, "run: python -m guardpack.installer.rule_docs > docs/rules.md"
+    assert is_current, "run: python3 run.py rules"
 
 
 @pytest.mark.parametrize("recipe", recipe_files.load())
