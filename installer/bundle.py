@@ -31,7 +31,7 @@ The zip holds guardpack's source and that of these libraries, with their licence
 
 
 def files(folder: Path) -> dict[Path, bytes]:
-    """What a bundle folder should hold."""
+    """Return the files that a bundle folder should hold."""
     libraries = "".join(f"- {name}: {licence}\n" for name, licence in LIBRARIES.items())
     # Builds of zlib differ, and an equal zip must not show up as a change in git.
     archive = (folder / ARCHIVE).read_bytes() if is_current(folder) else _zipped()
@@ -41,13 +41,13 @@ def files(folder: Path) -> dict[Path, bytes]:
 
 
 def version(folder: Path) -> str | None:
-    """The release that wrote a bundle. None if its zip is missing or damaged."""
+    """Return the release that wrote a bundle, or None if its zip is missing or damaged."""
     found = _unzipped(folder / ARCHIVE)
     return found[0] if found else None
 
 
 def is_current(folder: Path) -> bool:
-    """Whether the zip holds just what this guardpack would put in it."""
+    """Return whether the zip holds just what this guardpack would put in it."""
     return _unzipped(folder / ARCHIVE) == (guards.VERSION, _members())
 
 

@@ -35,7 +35,7 @@ class Change(NamedTuple):
 
 
 class Changes:
-    """Planned in an order that leaves working hooks after every step."""
+    """File changes, in an order that leaves working hooks after every step."""
 
     def __init__(self) -> None:
         self.steps: list[Change] = []
@@ -46,7 +46,7 @@ class Changes:
             self.steps.append(Change(path, old, new, in_full))
 
     def content(self, path: Path) -> bytes | None:
-        """What a file will hold after the steps so far."""
+        """Return what a file will hold after the steps so far."""
         for step in reversed(self.steps):
             if step.path == path:
                 return step.new
@@ -73,7 +73,7 @@ class Changes:
                 raise UserError(f"you may not write to {folder}. Nothing was changed.")
 
     def apply(self) -> None:
-        """All of the steps or, as far as the disk lets it go back, none."""
+        """Make all the changes. If one fails, undo the earlier ones as far as the disk allows."""
         self.check_rights()
         folders = {f for step in self.steps for f in step.path.parents if not f.exists()}
         for count, step in enumerate(self.steps):
@@ -111,7 +111,7 @@ def _write(path: Path, data: bytes | None) -> None:
 
 
 def stale_copies(path: Path) -> list[Path]:
-    """The temporary files that a killed install left beside a file."""
+    """Return the temporary files that a killed install left beside a file."""
     return list(path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp"))
 
 
@@ -129,7 +129,7 @@ def remove_if_empty(*folders: Path) -> None:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """One install at a time in a layer. The lock is on the folder above, so it needs no file."""
+    """Admit one install at a time to a layer, by a lock on the folder above it."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(folder.parent, os.O_RDONLY)
     deadline = time.monotonic() + LOCK_WAIT_SECONDS

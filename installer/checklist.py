@@ -22,7 +22,7 @@ QUIT = ("q", "\x1b", "\x04", "")
 
 
 def pick(title: str, ticked: Collection[str]) -> list[str] | None:
-    """The recipes that are ticked in the end, or None if the user quits."""
+    """Return the recipes that the user ticks, or None if the user quits."""
     names, chosen, cursor = list(recipe_files.load()), set(ticked), 0
     print(paint(title, "bold"), paint(HELP, "dim"), sep="\n")
     with _unbuffered_keys():
@@ -43,7 +43,7 @@ def pick(title: str, ticked: Collection[str]) -> list[str] | None:
 
 
 def _rows(chosen: Collection[str], current: str) -> list[str]:
-    """No row may wrap, which would put the next drawing out of place."""
+    """Return the rows to draw, cut so that none wraps and displaces the next drawing."""
     recipes, room = recipe_files.load(), shutil.get_terminal_size().columns - 1
     width = max(map(len, recipes))
     rows = []

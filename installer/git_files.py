@@ -54,7 +54,7 @@ def hide(location: Location, changes: Changes) -> None:
 
 
 def unhide(location: Location, changes: Changes) -> None:
-    """Only once nothing is left to hide."""
+    """Take the local layer's lines out of git's exclude file, once its policy is gone too."""
     repo = _repo(location)
     if repo and changes.content(location.policy) is None:
         old = changes.content(_exclude_file(repo)) or b""

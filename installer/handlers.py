@@ -38,7 +38,7 @@ class Handler(NamedTuple):
 
 
 def recognise(entry: object, matcher: object = "") -> Handler | None:
-    """The handler, if this item of a group's `hooks` is one of guardpack's."""
+    """Return the handler, if this item of a group's `hooks` is one of guardpack's."""
     if not isinstance(entry, dict) or not isinstance(entry.get("command"), str):
         return None
     command = entry["command"]
@@ -49,7 +49,7 @@ def recognise(entry: object, matcher: object = "") -> Handler | None:
 
 
 def find(settings: object, layer: str = "") -> Iterator[Handler]:
-    """guardpack's handlers, of one layer or of any, in parsed settings of whatever shape."""
+    """Yield guardpack's handlers, of one layer or of any, from settings of whatever shape."""
     hooks = settings.get("hooks") if isinstance(settings, dict) else None
     for groups in hooks.values() if isinstance(hooks, dict) else ():
         for group in groups if isinstance(groups, list) else ():
@@ -73,7 +73,7 @@ def installed(handlers: Iterable[Handler]) -> Wiring:
 
 
 def recipes_in(wiring: Wiring) -> list[str]:
-    """In the catalogue's order, then those that only another release knows."""
+    """Return the recipes in their usual order, then those that only another release knows."""
     names = {name for recipes in wiring.values() for name in recipes}
     known = recipe_files.load()
     return [name for name in known if name in names] + sorted(names.difference(known))
@@ -89,7 +89,7 @@ def wire(recipes: Iterable[str]) -> Wiring:
 
 
 def groups(location: Location, wiring: Wiring, python: str) -> Groups:
-    """One handler for each event, under the union of its recipes' matchers."""
+    """Return one handler for each event, under the union of its recipes' matchers."""
     return {
         event: _event_groups(event, recipes, command(location, event, recipes, python))
         for event, recipes in wiring.items()
@@ -122,7 +122,7 @@ def _declared(recipe: str) -> dict[str, list[dict[str, Any]]]:
 
 
 def command(location: Location, event: str, recipes: list[str], python: str) -> str:
-    """`python` is the absolute interpreter of the user and managed layers. The others find one."""
+    """Return the shell command to store. The user and managed layers name their own `python`."""
     layer = location.layer
     launcher = {
         "project": '"$CLAUDE_PROJECT_DIR/.claude/guardpack/launch.py"',
@@ -143,13 +143,13 @@ def command(location: Location, event: str, recipes: list[str], python: str) -> 
 
 
 def interpreter(handler: Handler) -> str:
-    """The Python that a stored command tries first, or an empty string if it was rewritten."""
+    """Return the Python that a stored command tries first, or "" if it was rewritten."""
     match = re.match(r"""p=((?:'[^']*'|"'"|[^\s;'"\\])+);""", handler.command)
     return shlex.split(match[1])[0] if match else ""
 
 
 def _fallback(layer: str, event: str, recipes: list[str]) -> str:
-    """The answer when the runtime gives none. `echo` needs it free of `'` and backslashes."""
+    """Return the answer for when the runtime gives none, with no `'` or backslash, for `echo`."""
     reply = Reply()
     cause = f"guardpack: the {layer} {CANNOT_RUN}"
     if is_guarding(claude.EVENTS.get(event, event), recipes):

@@ -21,7 +21,7 @@ def is_usable(python: str) -> bool:
 
 
 def require_trusted(python: str) -> None:
-    """Whoever can replace the managed layer's interpreter can switch the layer off."""
+    """Refuse a Python that a user could replace, and so switch the managed layer off."""
     cure = "Name another with --python."
     if not is_usable(python):
         raise UserError(f"{python} is not a working Python 3.9 or later. {cure}")

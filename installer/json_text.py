@@ -24,7 +24,7 @@ class _Item(NamedTuple):
 
 
 def parse(text: str) -> Any:
-    """As strict as the client. Raises `json.JSONDecodeError`, which has the line and column."""
+    """Parse as strictly as the client, or raise `json.JSONDecodeError` with the position."""
     text = text.removeprefix(BOM)
 
     def refuse(name: str) -> NoReturn:
@@ -44,7 +44,7 @@ def position(text: str, keys: Keys) -> str:
 
 
 def inside(text: str, keys: Keys) -> str:
-    """All between the brackets of an object or an array."""
+    """Return the text between the brackets of an object or an array."""
     container = _find(text, keys)
     return text[container.value_start + 1 : container.end - 1]
 
@@ -74,7 +74,7 @@ def append(text: str, keys: Keys, value: object, key: str | None = None) -> str:
 
 
 def remove(text: str, keys: Keys, emptied: str = "") -> str:
-    """The inverse of `append`. If no item is left, `emptied` goes between the brackets."""
+    """Undo `append`. If no item is left, put `emptied` between the brackets."""
     container, item = _find(text, keys[:-1]), _find(text, keys)
     items = _items(text, container.value_start)
     index = items.index(item)
@@ -115,7 +115,7 @@ def _skip(text: str, at: int) -> int:
 
 
 def _lead(text: str, start: int) -> str:
-    """The white space before an item, from its last line end on."""
+    """Return the white space before an item, from its last line end on."""
     space = text[len(text[:start].rstrip(SPACE)) : start]
     return _newline(text) + space.rpartition("\n")[2] if "\n" in space else space
 

@@ -66,7 +66,7 @@ def plugin(root: Path) -> Location:
 
 
 def around(cwd: Path) -> list[Location]:
-    """The settings layers that apply in a folder. A plugin's place is the client's choice."""
+    """Return the settings layers that apply in a folder. Plugins are left out."""
     return [managed(), user(), project(cwd), local(cwd)]
 
 

@@ -60,7 +60,7 @@ def install(location: Location, request: Request) -> Changes:
 
 
 def uninstall(location: Location, recipes: Collection[str]) -> Changes:
-    """With no recipes, or the last of them, the files go too. The bundle is never upgraded."""
+    """Plan to remove these recipes, or all. The files go with the last, and are not upgraded."""
     settings, changes = SettingsFile(location), Changes()
     old = handlers.installed(settings.handlers)
     left = {event: [r for r in old[event] if recipes and r not in recipes] for event in old}

@@ -30,7 +30,7 @@ MARKETPLACE: dict[str, object] = {
 
 
 def add_manifests(location: Location, changes: Changes) -> None:
-    """Edits to either file are kept. Only the version is guardpack's to set."""
+    """Write the plugin's and the marketplace's manifests, or update their version."""
     manifest, marketplace = _paths(location)
     text, value = settings_file.read(manifest)
     if value.get("name", NAME) != NAME and not location.bundle.exists():
@@ -51,7 +51,7 @@ def remove_manifests(location: Location, changes: Changes) -> None:
 
 
 def _version(location: Location, changes: Changes) -> str:
-    """The client updates its copy only for a new version, so a new policy must make one."""
+    """Return a version that changes with the policy, or else the client would not update."""
     paths = (location.settings, location.policy, location.bundle / bundle.ARCHIVE)
     digest = hashlib.sha256(b"".join(changes.content(path) or b"" for path in paths))
     return f"{VERSION}+{digest.hexdigest()[:8]}"

@@ -13,7 +13,7 @@ from guardpack.guards.config.catalog import DEFAULTS
 
 
 def with_options(data: bytes, recipe: str, values: Mapping[str, str | bool | None]) -> bytes:
-    """None unsets an option. Raises ValueError, with the cause, if the file is not valid."""
+    """Return the policy with these options set, or unset by None. Raise ValueError if invalid."""
     bom = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
     try:
         text = data.decode("utf-8-sig")
@@ -45,7 +45,7 @@ def _assigned(text: str, recipe: str, key: str, value: object) -> str:
 
 
 def _added(text: str, recipe: str, key: str, value: str | bool) -> str:
-    """As a dotted key, since a new [table] would clash with the template's dotted ones."""
+    """Add an option as a dotted key, since a new [table] would clash with the template's keys."""
     dotted = f"{recipe}.{key} = {tomlkit.item(value).as_string()}\n{text}"
     try:
         tomli.loads(dotted)
@@ -55,7 +55,7 @@ def _added(text: str, recipe: str, key: str, value: str | bool) -> str:
 
 
 def _unset(text: str, recipe: str, key: str) -> str:
-    """A line with a comment on it stays, with the default value."""
+    """Remove an option's line or, if that has a comment, reset it to the default."""
     reset = _assigned(text, recipe, key, DEFAULTS[recipe][key])
     document: Any = tomlkit.parse(reset)
     del document[recipe][key]

@@ -62,13 +62,13 @@ def render(layer: str) -> bytes:
 
 
 def is_unedited(data: bytes) -> bool:
-    """True for any release's template, whatever git did to its line ends."""
+    """Return whether this is any release's template, whatever git did to its line ends."""
     data = data.replace(b"\r\n", b"\n")
     return data == _stamped(data.partition(b"\n")[2])
 
 
 def toml_value(value: object) -> str:
-    """An option's default, on one line."""
+    """Write an option's default on one line."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{json.dumps(k)} = {toml_value(v)}" for k, v in value.items()) + "}"
     if isinstance(value, list):
@@ -77,7 +77,7 @@ def toml_value(value: object) -> str:
 
 
 def describe(option: dict[str, Any], prefix: str) -> str:
-    """An option's help. An example that does not fit the line gets one of its own."""
+    """Wrap an option's help. An example that does not fit the line gets one of its own."""
     whole = fill(option["help"], prefix, prefix)
     parts = re.split(r'(?<=:) (?=[\["])', option["help"], maxsplit=1)
     return "\n".join(fill(part, prefix, prefix) for part in parts) if "\n" in whole else whole

@@ -68,7 +68,7 @@ class Result(NamedTuple):
 
 
 def fire(location: Location, handlers: Sequence[Handler]) -> list[Result]:
-    """Each distinct handler gets a harmless call, and PreToolUse one to stop for each guard."""
+    """Send each distinct handler a harmless call, and one for each of its guards to stop."""
     results = []
     with tempfile.TemporaryDirectory(prefix="guardpack-sample-") as temporary:
         folder = Path(temporary).resolve()
@@ -145,7 +145,7 @@ def _read_answer(done: subprocess.CompletedProcess[str]) -> tuple[str, str]:
 
 
 def _expected(call: Call, rule: str, verdict: str, reason: str) -> str:
-    """What the layer's policy, and the user's exceptions, make of a sample."""
+    """Return the verdict that the layer's policy and the user's grants should give a sample."""
     policy = call.policy
     if verdict in ("ask", "deny") and any(f"[{own['id']}]" in reason for own in policy.own_rules):
         return verdict if call.request.event == BEFORE_TOOL else "pass"

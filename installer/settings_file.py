@@ -27,7 +27,7 @@ BLANK_FILE, EMPTY_FOLDER = "file", "folder"
 
 
 def read(path: Path) -> tuple[str | None, dict[str, Any]]:
-    """A JSON file's text, or None if it is absent, and its value. A blank file holds nothing."""
+    """Return a JSON file's text, or None if it is absent, and its value. A blank one is empty."""
     if path.is_symlink() and not path.exists():
         raise UserError(f"{path} is a link to {path.readlink()}, which does not exist")
     if not path.exists():
@@ -51,7 +51,7 @@ def read(path: Path) -> tuple[str | None, dict[str, Any]]:
 
 
 def wiring(location: Location) -> Wiring:
-    """The recipes that a layer's settings name for each event."""
+    """Return the recipes that a layer's settings name for each event."""
     return handlers.installed(handlers.find(read(location.settings)[1], location.layer))
 
 
@@ -94,7 +94,7 @@ class SettingsFile:
         return EMPTY_FOLDER in self._before
 
     def content(self) -> bytes | None:
-        """The file as edited so far. None if it should not exist."""
+        """Return the file as edited so far, or None if it should not exist."""
         if self.value or _note_key([]) in self._before:
             return self._text.encode()
         if BLANK_FILE in self._before:
@@ -147,7 +147,7 @@ class SettingsFile:
         return handler is not None and handler.layer == self.layer
 
     def _surplus(self, wanted: Groups) -> Iterator[Keys]:
-        """guardpack's unwanted groups, and its handlers in groups that hold someone else's too."""
+        """Yield guardpack's unwanted groups, and its handlers in groups that hold others too."""
         hooks = self.value.get("hooks")
         for event, groups in hooks.items() if isinstance(hooks, dict) else ():
             if not isinstance(groups, list):
@@ -194,7 +194,7 @@ def _note_key(keys: Keys) -> str:
 
 
 def _read_note(found: list[Handler]) -> dict[str, str]:
-    """Only white space comes back from a note, so one that was tampered with cannot add text."""
+    """Parse the note on a handler. It yields only white space, so tampering cannot add text."""
     pair = r'"([\w/]+)": ("(?:\\ufeff)?(?: |\\[nrt])*")'
     notes = "".join(handler.command.partition(NOTE)[2] for handler in found)
     return {

@@ -27,7 +27,7 @@ def is_dumb() -> bool:
 
 
 def fill(text: str, first: str = "", rest: str | None = None) -> str:
-    """A paragraph after the prefix `first`. Paths and flags stay whole."""
+    """Wrap a paragraph after the prefix `first`. Paths and flags stay whole."""
     return textwrap.fill(
         text,
         WIDTH,
@@ -43,7 +43,7 @@ def warn(text: str) -> None:
 
 
 def short(path: Path) -> str:
-    """A path as the user would type it here."""
+    """Return a path as the user would type it here."""
     for base, prefix in ((Path.cwd(), ""), (Path.home(), "~/")):
         if base in path.parents and base != Path("/"):
             return one_line(prefix + str(path.relative_to(base)))

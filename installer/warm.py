@@ -14,7 +14,7 @@ from .settings_file import SettingsFile
 
 
 def warm(location: Location) -> str:
-    """Returns the interpreter used. Only the administrator can write the managed layer's cache."""
+    """Compile the layer's cache, and return the Python that was used."""
     python = plan.python_for(location, SettingsFile(location))
     python = python if os.access(python, os.X_OK) else base_interpreter()
     command = [python, "-IS", str(location.bundle / bundle.LAUNCHER), "warm", location.layer]

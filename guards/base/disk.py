@@ -99,7 +99,7 @@ def walk(
 
 
 def files_under(path: str, skip: Callable[[str], bool] | None = None) -> Iterator[str]:
-    """The path itself if it is no folder, else all the files and links below it."""
+    """Yield the files and links below a folder, or the path itself if it is no folder."""
     if not is_real_folder(path):
         if os.path.lexists(path):
             yield path
@@ -109,12 +109,12 @@ def files_under(path: str, skip: Callable[[str], bool] | None = None) -> Iterato
 
 
 def is_real_folder(path: str) -> bool:
-    """Whether it is a folder itself, and not a link to one."""
+    """Return whether it is a folder itself, and not a link to one."""
     return os.path.isdir(path) and not os.path.islink(path)
 
 
 def real(path: str, *, follow: bool = True) -> str:
-    """The path with symlinks resolved. Without `follow`, a link at its end stays that link."""
+    """Resolve symlinks. Without `follow`, a link at the end of the path stays that link."""
     if follow or path == "/":
         return os.path.realpath(path)
     folder, _, name = path.rpartition("/")
@@ -122,7 +122,7 @@ def real(path: str, *, follow: bool = True) -> str:
 
 
 def same_contents(one: str, other: str) -> bool:
-    """False also for files too large to compare in passing."""
+    """Compare two files. Those that are too large to read quickly count as different."""
     try:
         size = os.path.getsize(one)
         if size != os.path.getsize(other) or size > MOST_BYTES_COMPARED:

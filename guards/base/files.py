@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def read(path: str, limit: int = -1) -> bytes | None:
-    """Up to `limit` bytes of a regular file. None for a FIFO, a device or an unreadable path."""
+    """Return up to `limit` bytes of a regular file, or None for any other or unreadable path."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             return None
@@ -66,7 +66,7 @@ def link(target: str, path: str) -> None:
 
 
 def prune(folder: str, older_than: float, keep: Collection[str] = ()) -> None:
-    """Remove the entries of one of guardpack's own folders that have not changed for so long."""
+    """Remove what has not changed for `older_than` seconds from one of guardpack's own folders."""
     cutoff = time.time() - older_than
     for entry in list(os.scandir(folder)):
         try:

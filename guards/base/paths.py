@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def inside(path: str, folder: str) -> bool:
-    """True for the folder itself too."""
+    """Return whether the path is the folder or lies below it."""
     return path == folder or path.startswith(folder if folder == "/" else folder + "/")
 
 
@@ -20,7 +20,7 @@ def join(folder: str, path: str) -> str:
 
 
 def usable(text: str) -> str:
-    """Less what no path can hold: NUL, and the lone surrogates that JSON lets through."""
+    """Remove what no path can hold: NUL, and the lone surrogates that JSON lets through."""
     try:
         os.fsencode(text)
     except UnicodeEncodeError:
@@ -37,7 +37,7 @@ def parent(path: str) -> str:
 
 
 def upward(path: str) -> Iterator[str]:
-    """An absolute path, then each folder above it."""
+    """Yield an absolute path, then each folder above it."""
     while path not in ("", "/"):
         yield path
         path = path.rpartition("/")[0]

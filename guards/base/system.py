@@ -33,5 +33,5 @@ def lock(descriptor: int, *, wait: bool) -> None:
 
 
 def is_at(descriptor: int, path: str) -> bool:
-    """Whether an open file is still the one at its path. Raises if nothing is there."""
+    """Return whether an open file is still the one at its path. Raises if nothing is there."""
     return os.path.samestat(os.fstat(descriptor), os.stat(path))

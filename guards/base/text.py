@@ -13,13 +13,13 @@ def listing(names: Sequence[str], most: int = 6) -> str:
 
 
 def one_line(text: str, most: int = 300) -> str:
-    """Text from a command or the disk, made safe for a terminal and cut to length."""
+    """Make untrusted text safe for a terminal, and cut it to length."""
     shown = text if len(text) <= most else text[: most - 1] + "…"
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown)
 
 
 def quote(word: str) -> str:
-    """The word as a shell would need it typed."""
+    """Quote a word for a shell, if it needs that."""
     if word and all(c.isalnum() or c in "@%+=:,./-_" for c in word):
         return word
     return "'" + word.replace("'", "'\\''") + "'"
@@ -31,7 +31,7 @@ def utf16_length(text: str) -> int:
 
 
 def shortened(text: str, most: int) -> str:
-    """The start and the end, which is where a request's point and an error's cause stand."""
+    """Cut out the middle, since a request's point and an error's cause stand at the ends."""
     if utf16_length(text[: most + 1]) <= most:
         return text
     half = (most - len(f"\n[… {len(text):,} characters cut …]\n")) // 2

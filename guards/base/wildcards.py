@@ -34,7 +34,7 @@ def unescape(text: str) -> str:
 
 
 def literal(pattern: str) -> str | None:
-    """The one text that a pattern matches, or None if it has a wildcard."""
+    """Return the one text that a pattern matches, or None if it has a wildcard."""
     steps = _steps(pattern)
     if not steps:
         return ""
@@ -50,7 +50,7 @@ def matches_any(patterns: Iterable[str], text: str) -> bool:
 
 
 def matches_path(pattern: str, path: str) -> bool:
-    """Like `matches`, but only `**` crosses a slash."""
+    """Match like `matches`, except that only `**` crosses a slash."""
     names = path.split("/")
     reached = {0}
     for part in pattern.split("/"):
@@ -62,7 +62,7 @@ def matches_path(pattern: str, path: str) -> bool:
 
 
 def ends(pattern: str, text: str, start: int = 0) -> set[int] | range:
-    """Every place where a match that begins at `start` can end."""
+    """Return each position at which a match that begins at `start` can end."""
     reached: set[int] | range = {start}
     for kind, detail in _steps(pattern):
         if not reached:

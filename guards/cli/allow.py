@@ -104,7 +104,7 @@ def _check_grantor(here: Workspace) -> None:
 
 
 def _layers(here: Workspace, launched_from: str) -> list[Layer]:
-    """The layers that are installed for this folder."""
+    """Return the layers that are installed for this folder."""
     plugins = Path(locations.user_folder()).glob("plugins/cache/*/guardpack/*/guardpack")
     names = dict.fromkeys(map(str, plugins), "plugin") | locations.bundles(here.root, here.git_dir)
     names.setdefault(launched_from, "plugin")
@@ -121,7 +121,7 @@ def _describe(grant: grants.Grant, here: Workspace) -> str:
 
 
 def _log(verdict: str, grant: grants.Grant, here: Workspace, policies: dict[Layer, Policy]) -> None:
-    """Into every layer's log, so that an administrator's has it too."""
+    """Record a grant in every layer's log, so that an administrator's has it too."""
     fields = {
         "verdict": verdict,
         "rule": grant.rule,

@@ -69,7 +69,7 @@ def run_subcommand(
 
 
 def workspace(policy: Policy | None = None) -> Workspace:
-    """The workspace of the current folder."""
+    """Return the workspace of the current folder."""
     try:
         here = Workspace(os.getcwd(), policy or Policy({}, []))
     except FileNotFoundError:
@@ -79,7 +79,7 @@ def workspace(policy: Policy | None = None) -> Workspace:
 
 
 def project_root(here: Workspace) -> str:
-    """For a person's command: the work tree or, without git, the nearest folder with a bundle."""
+    """Return the work tree or, without git, the nearest folder that has a bundle."""
     cwd = disk.real(here.cwd)
     folders = (
         folder
@@ -93,14 +93,14 @@ def project_root(here: Workspace) -> str:
 
 
 def duration(text: str) -> int:
-    """The seconds in `90s`, `15m`, `1h30m`, `2d` or `1w`."""
+    """Return the seconds in `90s`, `15m`, `1h30m`, `2d` or `1w`."""
     if not re.fullmatch(r"([0-9]{1,9}[wdhms])+", text):
         raise UserError(f"`{text}` is not a duration such as 90s, 15m, 1h30m, 2d or 1w")
     return sum(int(count) * UNIT_SECONDS[unit] for count, unit in re.findall(r"(\d+)(.)", text))
 
 
 def describe_duration(seconds: float) -> str:
-    """The two largest units, as `duration` reads them."""
+    """Write a duration in its two largest units, in the form that `duration` reads."""
     parts, left = [], round(seconds)
     for unit, size in UNIT_SECONDS.items():
         count, left = divmod(left, size)

@@ -35,7 +35,7 @@ class Record(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """`would-deny` for a verdict that monitor mode only noted."""
+        """The verdict, or `would-deny` and so on for one that monitor mode only noted."""
         verdict = self.text("verdict")
         noted = self.text("mode") == "monitor" and verdict not in ("call", "excepted")
         return f"would-{verdict}" if noted else verdict
@@ -92,7 +92,7 @@ def _time(record: Record) -> datetime:
 
 
 def _own_logs() -> list[Path]:
-    """The default logs, those that a policy put elsewhere, and their older generations."""
+    """Return the default logs, those that a policy put elsewhere, and their older generations."""
     folder = Path(storage.folder(workspace(), "log", create=False))
     found: list[Path] = []
     for log in {Path(disk.real(str(path).rstrip(".0123456789"))) for path in folder.glob("*")}:

@@ -93,7 +93,7 @@ def _restore_file(entry: dict[str, Any], copy: Path, head: str | None, here: Wor
 
 
 def _is_as_committed(path: Path, head: str, here: Workspace) -> bool:
-    """Whether the file holds just what was committed when the snapshot was made."""
+    """Return whether the file holds just what was committed when the snapshot was made."""
     repo = here.repo_at(disk.real(str(path.parent)))
     if repo is None or path.is_symlink() or not path.is_file():
         return False

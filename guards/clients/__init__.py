@@ -32,7 +32,7 @@ if TYPE_CHECKING:
             """Read the text of one of the client's settings files."""
 
         def switches_hooks_off(self, words: Sequence[str], *, everything: bool) -> bool:
-            """Whether the client's command does so, with these operands and maybe `--all`."""
+            """Return whether the client's command, with these operands, disables guardpack."""
 
         def history(self, transcript: str, most_requests: int) -> History:
             """Read what a session has asked for and done."""

@@ -228,5 +228,5 @@ def switches_hooks_off(words: Sequence[str], *, everything: bool) -> bool:
 
 
 def is_agents_shell() -> bool:
-    """Whether this process was started by one of the agent's shell commands."""
+    """Return whether this process was started by one of the agent's shell commands."""
     return bool(os.environ.get("CLAUDECODE")) and not os.isatty(0)

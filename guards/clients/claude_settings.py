@@ -104,7 +104,7 @@ def _is_ours(command: str) -> bool:
 
 
 def fatal_problem(settings: dict[str, Any]) -> str:
-    """A mistake for which the client drops the whole file, its hooks included."""
+    """Return a mistake for which the client drops the whole file, its hooks included."""
     problems = [setting_problem(settings)]
     events = {} if problems[0] else settings.get("hooks", {})
     for event in STRICT_EVENTS:
@@ -116,7 +116,7 @@ def fatal_problem(settings: dict[str, Any]) -> str:
 
 
 def setting_problem(settings: dict[str, Any]) -> str:
-    """A mistake outside `hooks` for which the client drops the file."""
+    """Return a mistake outside `hooks` for which the client drops the file."""
     if problem := _mistyped(settings, SETTING_TYPES):
         return problem
     permissions = settings.get("permissions", {})

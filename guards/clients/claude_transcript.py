@@ -119,7 +119,7 @@ class History:
 
 
 def _lines(path: str) -> Iterator[bytes]:
-    """A row past the limit comes in pieces, which do not parse and so are skipped."""
+    """Yield the file's lines. An overlong one comes in pieces, which then fail to parse."""
     if disk.is_file(path):
         with open(path, "rb", buffering=2**18) as file:
             while line := file.readline(LONGEST_ROW):
@@ -135,7 +135,7 @@ def _task(subject: object, status: object) -> dict[str, str]:
 
 
 def _typed(text: str) -> str:
-    """A skill or the user's own slash command is a request. The client's, like /model, is not."""
+    """Return the request in a user's turn. A skill is one, and a built-in such as /model is not."""
     if text.startswith("<command-message>"):
         name, arguments = (_element(text, tag) for tag in ("command-name", "command-args"))
         return f"{name} {arguments}".strip()

@@ -84,14 +84,14 @@ class Time:
         return midnight.replace(hour=int(hour), minute=int(minute)), bool(days) and not clock
 
     def after(self, moment: datetime) -> datetime:
-        """The wall-clock time of its first repeat after this one. A date has only the one."""
+        """Return the wall-clock time of the first repeat after a moment. A date never repeats."""
         if not self.period:
             return self._wall
         step = DAY * self.period
         return self._wall + ((moment - self._wall) // step + 1) * step
 
     def instant(self, wall: datetime, zone: Zone) -> float:
-        """Where a clock change repeats or skips a time, take the reading that freezes longer."""
+        """Return the timestamp. Where a clock change gives two, choose the longer freeze."""
         return max(zone.instants(wall)) if self.end else min(zone.instants(wall))
 
     def next_instant(self, now: float, zone: Zone) -> float:

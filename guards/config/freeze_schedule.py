@@ -43,7 +43,7 @@ class Window:
             raise ValueError("it ends before it begins")
 
     def spans(self, now: float) -> Iterator[Span]:
-        """Its one span, or else its repeats from the last but one to the next."""
+        """Yield the window's only span or, if it repeats, the two latest and the next."""
         zone, step = self.zone, DAY * self.start.period
         for start in {self.start.after(zone.wall_clock(now) - back * step) for back in range(3)}:
             end = self.end.instant(self.end.after(start), zone)
@@ -51,7 +51,7 @@ class Window:
 
 
 def in_force(options: dict[str, Any], now: float) -> Span | None:
-    """The freeze that holds now. It ends when no other takes over from it."""
+    """Return the freeze that holds now, extended by any windows that follow without a gap."""
     windows = _windows(options)
     current = _longest(now, windows, _manual(options))
     if current is None:
@@ -71,7 +71,7 @@ def upcoming(options: dict[str, Any], now: float) -> Span | None:
 
 
 def problems(options: dict[str, Any]) -> list[str]:
-    """The policy's checker drops what this names, so the functions above see only valid values."""
+    """List the invalid options. The policy drops them, so the other functions never see one."""
     found = []
     key = "timezone"
     try:

@@ -31,7 +31,7 @@ def bundle_name(layer: str) -> str:
 
 
 def is_in_a_layer(path: str) -> bool:
-    """Whether the path is one of a project's settings files, or of guardpack's beside them."""
+    """Return whether the path is a project's settings file, or one of guardpack's beside it."""
     return f"/{FOLDER}/guardpack" in path or f"/{FOLDER}/settings" in path
 
 
@@ -44,12 +44,12 @@ def user_folder() -> str:
 
 
 def local_folder(root: str, git_dir: str) -> str:
-    """At the main checkout, which is where the client looks from a linked worktree too."""
+    """Return the local layer's folder. A linked worktree uses that of the main checkout."""
     return (os.path.dirname(git_dir) if git_dir.endswith("/.git") else root) + "/" + FOLDER
 
 
 def bundles(root: str, git_dir: str) -> dict[str, str]:
-    """Where a bundle may be for this project, to its layer. A plugin's may be anywhere."""
+    """Map each place where this project may have a bundle to its layer. Plugins are left out."""
     folders = [
         *(("managed", folder) for folder in MANAGED_FOLDERS.values()),
         ("project", root + "/" + FOLDER),

@@ -44,7 +44,7 @@ def hits(command: Command, valued: str, policy: Policy) -> Iterator[RuleHit]:
 def fits(
     command: Command, patterns: Sequence[str], unless: Sequence[str] = (), valued: str = ""
 ) -> bool:
-    """Whether the command fits one of the patterns and none of the exceptions."""
+    """Return whether the command fits one of the patterns and none of the exceptions."""
     tails = [
         " ".join(parts[1:])
         for parts in map(str.split, patterns)
@@ -54,7 +54,7 @@ def fits(
 
 
 def check_pattern(text: str, *, unless: bool = False) -> str | None:
-    """What is wrong with an entry of `commands`, or of `unless`, which names no program."""
+    """Return what is wrong with a pattern. One from `unless` names no program."""
     parts = text.split()
     if not parts:
         return "the pattern is empty"
@@ -206,7 +206,7 @@ class CommandLine:
 
 
 def _is_cut_short(given: str, flags: list[str]) -> bool:
-    """A flag that ends where a word of the longer one does, as `--force` does, is its own."""
+    """Return whether a flag is short for one of these. `--force` is not, for `--force-all`."""
     return any(is_shortened(given, flag) and flag[len(given) :][:1].isalpha() for flag in flags)
 
 

@@ -22,7 +22,7 @@ LOG_DEFAULTS = {"path": "", "max_megabytes": 10, "keep": 5}
 
 
 def recipe_data(recipe: str) -> dict[str, Any]:
-    """The `[data]` table of a recipe's file: built-in knowledge that a policy adds to."""
+    """Return the `[data]` table of a recipe's file: the built-in lists that a policy adds to."""
     data: dict[str, Any] = marshal.loads(PACKED_DATA[recipe])
     return data
 

@@ -45,7 +45,7 @@ TYPE_NAMES = {
 
 
 def parse(data: bytes, option_checks: OptionChecks) -> tuple[dict[str, Any], list[str]]:
-    """The valid settings, as values that `marshal` takes, and a line for each mistake."""
+    """Return the valid settings, as values that `marshal` takes, and a line for each mistake."""
     try:
         document = _plain(tomli.loads(data.decode("utf-8-sig")))
     except (ValueError, RecursionError) as error:
@@ -55,7 +55,7 @@ def parse(data: bytes, option_checks: OptionChecks) -> tuple[dict[str, Any], lis
 
 
 def suggestion(name: str, valid: Iterable[str]) -> str:
-    """A sentence with the valid name that is nearest to a mistaken one."""
+    """Return a sentence that offers the valid name nearest to a mistaken one."""
     import difflib
 
     names = {each.lower().replace("_", "-"): each for each in valid}
@@ -70,7 +70,7 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
 
 
 def unknown_rule(name: str, known: Collection[str]) -> str:
-    """What to say if there is no such rule."""
+    """Return the error for a rule that does not exist, or an empty string if it does."""
     if name in known:
         return ""
     if name in DEFAULTS:
@@ -273,7 +273,7 @@ def _shown(value: object) -> str:
 
 
 def _proper_place(key: str) -> str:
-    """In TOML a key belongs to the table above it, which is easy to miss."""
+    """Return a hint for a misplaced key. In TOML, a key belongs to the table above it."""
     if key == "mode":
         return "`mode` belongs at the top of the file, above the first [table]."
     tables = {**DEFAULTS, "log": LOG_DEFAULTS, "verdicts": PACKED_RULES}

@@ -17,7 +17,7 @@ COMMON = "common"  # holds the rules that all guards share, and is no recipe
 
 
 def load() -> dict[str, dict[str, Any]]:
-    """Each recipe by name, in the order of its `order` key."""
+    """Return each recipe by name, sorted by its `order` key."""
     return {name: recipe for name, recipe in _files().items() if name != COMMON}
 
 
@@ -34,7 +34,7 @@ def hooks(name: str) -> list[dict[str, Any]]:
 
 @cache
 def rules() -> dict[str, dict[str, Any]]:
-    """Every built-in rule by id, with the name of its recipe."""
+    """Return every built-in rule by id, with the name of its recipe."""
     return {
         rule["id"]: {**rule, "recipe": name}
         for name, recipe in _files().items()

@@ -25,7 +25,7 @@ class PowerShellCall(Unchecked):
 
 
 def analyse(request: Request, timeline: Timeline) -> Analysis:
-    """The effects also go into the timeline, which then has the forecast for each of them."""
+    """Return the call's commands and effects, and apply the effects to the timeline."""
     if request.tool != SHELL:
         return _analyse_tool(request, timeline)
     if request.shell != "bash":
@@ -62,7 +62,7 @@ def _judge_unknown_code(effect: RunsUnknown) -> Iterator[RuleHit]:
 
 
 def _analyse_tool(request: Request, timeline: Timeline) -> Analysis:
-    """A file tool has its effect with no shell to read, and a search tool is a run of `rg`."""
+    """Analyse a file tool as one effect, and a search tool as a run of `rg`."""
     workspace = timeline.workspace
     command = Command([Arg(request.tool_name)], workspace.cwd)
     path = Arg(workspace.absolute(request.path))

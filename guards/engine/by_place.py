@@ -1,4 +1,4 @@
-"""The verdicts that a target's place settles, with no look at what is in it."""
+"""The rules that follow from where a target is, whatever it holds."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..workspace.present import Present
     from ..workspace.targets import Target
 
-# On another machine, a redirection most likely writes a new file. These are meant for old ones.
+# On another machine, a redirection most likely makes a new file. These programs empty an old one.
 EMPTIES_FILES = ("truncate", "dd")
 
 
@@ -77,7 +77,7 @@ def _moved_here(target: Target, files: Present) -> Iterator[str]:
 
 
 def rule_for_move(effect: Move, source: Target, workspace: Workspace) -> str | None:
-    """A move loses nothing, unless it takes away what all else stands on."""
+    """Return the rule against moving a critical path. Any other move loses nothing."""
     places, path = workspace.places, source.path
     if not source.is_here or source.selection or not disk.exists(path):
         return None

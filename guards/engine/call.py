@@ -42,7 +42,7 @@ class Call(Session):
 
     @lazy
     def timeline(self) -> Timeline:
-        """Has the forecast for each command and effect of the analysis."""
+        """The call's effects in order, which give the forecast for each step."""
         from ..workspace.timeline import Timeline
 
         return Timeline(self.workspace)

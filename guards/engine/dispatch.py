@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def is_guarding(event: str, recipes: Sequence[str]) -> bool:
-    """Whether a failure must ask. Any other failure shows the user a line, and work goes on."""
+    """Return whether a failure must ask. Any other shows the user a line, and work goes on."""
     return event == BEFORE_TOOL and any(name in GUARDS or name not in HOOKS for name in recipes)
 
 
@@ -71,7 +71,7 @@ def _run(
 
 
 def _handles(recipe: str, request: Request) -> bool:
-    """Whether the recipe's file lists this event, and this kind of tool or session start."""
+    """Return whether the recipe's file lists this event, and this kind of tool or session start."""
     if recipe not in HOOKS or request.event not in EVENTS:
         raise LookupError(f"this release has no `{recipe}` for {request.event_name}")
     kinds = HOOKS[recipe].get(request.event)
@@ -88,7 +88,7 @@ def _note_rule_hits(recipe: str, call: Call, reply: Reply) -> None:
 
 
 def _note_unread_parts(call: Call, reply: Reply) -> None:
-    """A guard has judged only the part of the call that could be read, so the rest asks."""
+    """Ask about any part of the call that could not be read, and so was not judged."""
     _note_rule_hits("common", call, reply)
     if call.analysis.incomplete:
         _note_failure(call.analysis.incomplete, call.request.event, call.recipes, reply)
@@ -103,7 +103,7 @@ def _fill_context(fill: Callable[[int], str], call: Call, reply: Reply) -> None:
 
 
 def _are_new_problems(call: Call) -> bool:
-    """A policy's mistakes are told once in a session, as soon as they are there."""
+    """Return whether this session has yet to be told of the policy's present mistakes."""
     from ..state import once
 
     return not call.request.dry_run and once.for_this_session(call, "\n".join(call.policy.problems))

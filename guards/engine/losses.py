@@ -113,7 +113,7 @@ class _Search:
 
     def _contents(self, effect: Delete | Overwrite, target: Target, files: Present) -> Loss | None:
         deletes = isinstance(effect, Delete)
-        # A name with a date or a process id in it is a new one.
+        # A name with a date or a process id in it is taken to be a new file.
         if (
             not target.is_here
             or target.path.startswith("/dev/")
@@ -213,7 +213,7 @@ class _Search:
         return found
 
     def _has_a_twin(self, path: str, effect: Effect, files: Present) -> bool:
-        """Whether the file is a backup of one that has the same contents and stays."""
+        """Return whether the file is a backup of one that has the same contents and stays."""
         twin = self._unsaved.twin_of(path)
         if twin is None or files.origin(twin) != twin:
             return False

@@ -116,7 +116,7 @@ class Command:
         return self._surroundings.real_path(self, path)
 
     def names(self, path: str) -> bool:
-        """Whether the file is its input or one of its operands."""
+        """Return whether the file is its input or one of its operands."""
         if self.stdin is not None and self.stdin.path == path:
             return True
         return self.name not in ("echo", "printf") and path in map(self.path, self.args)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def is_shortened(given: str, flag: str) -> bool:
-    """GNU programs, git and Python's argparse take the start of a long flag for the whole."""
+    """Return whether a long flag is the start of another, which getopt_long takes for it."""
     return len(given) > 2 and given.startswith("--") and flag.startswith(given)
 
 

@@ -38,7 +38,7 @@ class Selection:
         return self._verdicts[path]
 
     def covers(self, path: str, recursive: bool) -> bool:
-        """Whether a command that is given these paths would reach this one."""
+        """Return whether a command that is given these paths would reach this one."""
         return any(folder in self for folder in upward(path)) if recursive else path in self
 
     def printed(self, path: str) -> str:
@@ -64,7 +64,7 @@ class Selection:
 
 
 def summarise(values: list[Arg], cwd: str) -> list[Arg]:
-    """The values for a loop to take in turn, or one that stands for all where they are many."""
+    """Return the values for a loop to take in turn, or one selection if there are many."""
     if len(values) <= MOST_LOOP_TURNS:
         return values
     if not all(value.known for value in values):

@@ -59,7 +59,7 @@ def _sql(run: Invocation) -> Iterator[Effect | Launch]:
 
 
 def _storage(run: Invocation) -> Iterator[Effect | Launch]:
-    """`aws s3 cp`, `gsutil rsync`, `rclone copy`, `az storage blob upload` and their kind."""
+    """Describe `aws s3 cp`, `gsutil rsync`, `rclone copy` and other commands for storage."""
     command, options, words = run.command, run.options, run.options.operands
     yield from _sql(run)
     # For `cp`, `-n` only spares what is there already.
@@ -99,7 +99,7 @@ def _vercel(run: Invocation) -> Iterator[Effect]:
 
 
 def _terraform(run: Invocation) -> Iterator[Effect]:
-    """A saved plan destroys what the command that made it said it would."""
+    """Treat applying a saved plan as a destroy, if the command that made the plan was one."""
     command = run.command
     if not fits(command, [f"{command.name} apply *"]):
         return

@@ -94,7 +94,7 @@ def _copy(run: Invocation) -> Iterator[Effect]:
 
 
 def _print_model(run: Invocation) -> Iterator[Effect]:
-    """`compose config` prints a project's model, with its dotenv files' values filled in."""
+    """Describe `compose config`, which prints the project with its dotenv values filled in."""
     command, options = run.command, run.options
     fills_in = not options.has("--no-interpolate")
     if command.host or (not fills_in and options.has("--no-env-resolution")):

@@ -32,7 +32,7 @@ CAUTIOUS = "-n --no-clobber -i --interactive"
 
 
 def _copy(run: Invocation) -> Iterator[Effect]:
-    """cp, mv and install."""
+    """Describe cp, mv and install."""
     name, options = run.command.name.removeprefix("g"), run.options
     if name == "install" and options.has("-d") and options.value("-t --target-directory") is None:
         return iter(())
@@ -40,7 +40,7 @@ def _copy(run: Invocation) -> Iterator[Effect]:
 
 
 def _declines(run: Invocation) -> bool:
-    """Whether it leaves an existing file alone. For mv, the last flag decides."""
+    """Return whether it leaves an existing file alone. For mv, the last flag decides."""
     options = run.options
     cautious = options.spellings(CAUTIOUS)
     forcing = options.spellings("-f --force") if run.command.name.endswith("mv") else []
@@ -92,7 +92,7 @@ def relocate(
 
 
 def _is_edited_copy(run: Invocation, source: Arg, destination: str) -> bool:
-    """Whether the source was written from the destination, as in `sort a > b && mv b a`."""
+    """Return whether the source was written from the destination, as in `sort a > b && mv b a`."""
     contents = run.files.contents(run.command.path(source)) if run.files.is_changed else []
     made = (write for content in contents if not content.disk_path for write in content.writes)
     writers = [writer for write in made for writer in write.writers]
@@ -217,7 +217,7 @@ def fetched(run: Invocation, source: str, target: Arg) -> Effect:
 
 
 def fetched_by_cp(run: Invocation, operands: list[Arg]) -> Iterator[Effect]:
-    """`docker cp`, `kubectl cp`, `aws s3 cp` and their kind."""
+    """Yield the local writes of `docker cp`, `kubectl cp`, `aws s3 cp` and the like."""
     source, target = [*operands, Arg(), Arg()][:2]
     if target and is_remote(source) and not is_remote(target):
         yield fetched(run, source, target)

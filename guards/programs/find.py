@@ -41,6 +41,7 @@ def _steps(run: Invocation) -> Iterator[Effect | Launch]:
 
 
 def launch_on_each(argv: list[Arg], selection: Selection) -> Launch:
+    """Return the command, with each `{}` in its words standing for the selected paths."""
     from .xargs import substitute
 
     return Launch(argv=substitute(argv, "{}", selection.word()), keeps_input=False, is_all=False)

@@ -56,7 +56,7 @@ def find(name: str) -> Program | None:
 
 
 def family(program: str) -> str:
-    """`python3.12` is python, and `mkfs.ext4` is mkfs."""
+    """Return the name to look a program up by: `python3.12` is python, and `mkfs.ext4` is mkfs."""
     if program.rstrip("0123456789.") in ("python", "pypy"):
         return "python"
     return "mkfs" if program.startswith(("mkfs.", "newfs")) else program

@@ -38,7 +38,7 @@ def _ssh(command: Command, operands: list[Arg]) -> Iterator[Launch]:
 
 
 def ssh_subcommand(run: Invocation) -> Iterator[Launch]:
-    """`fly ssh console -C`, `gcloud compute ssh --command`, `vagrant ssh -c` and their kind."""
+    """Describe `fly ssh console -C`, `gcloud compute ssh --command` and the like."""
     options = Options(run.command.args, "-a --app -r --remote -C -c --command --zone --project")
     if "ssh" not in options.operands:
         return

@@ -36,7 +36,7 @@ def _shell(run: Invocation) -> Iterator[Launch]:
 
 
 def _flags_and_operands(words: list[Arg]) -> tuple[str, list[Arg]]:
-    """Flags may also start with `+`. `--help` runs nothing, so it counts as `-n`."""
+    """Split off the flags, which may start with `+`. `--help` counts as `-n`: it runs nothing."""
     args, flags = list(words), ""
     while args and args[0].startswith(("-", "+")):
         flag = args.pop(0)

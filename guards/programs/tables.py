@@ -49,7 +49,7 @@ def effects(run: Invocation) -> Iterator[Effect | Launch]:
     command, options, facts = run.command, run.options, run.program.facts
 
     def applies(key: str) -> bool:
-        """Such a key is `true`, or lists the flags with which it holds."""
+        """Return whether a key is `true`, or lists one of the command's flags."""
         return facts.get(key) is True or options.has(facts.get(key) or "")
 
     if "reads" in facts:
@@ -114,6 +114,6 @@ def operands_at_risk(run: Invocation) -> list[Arg]:
 
 
 def _lines(run: Invocation) -> Arg:
-    """The program prints some or all of its input's lines, so the input stands for its output."""
+    """Return the input, which stands for the output of a program that prints some of its lines."""
     texts = (run.listed_in(word) for word in run.options.operands or [Arg("-")])
     return joined((Arg(OPAQUE) if text is None else text for text in texts), "")

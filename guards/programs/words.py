@@ -71,7 +71,7 @@ def _basename(run: Invocation, path: str) -> str:
 
 
 def _variables(run: Invocation) -> Iterator[Effect]:
-    """`printenv`, and the builtins that list variables when they are given none to set."""
+    """Describe `printenv`, and the builtins that list variables when given none to set."""
     command, options = run.command, run.options
     if command.name == "set" and run.args:
         return

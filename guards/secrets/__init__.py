@@ -1,1 +1,1 @@
-"""What counts as a secret, and where a command would take one."""
+"""What counts as a secret, and how one is masked."""

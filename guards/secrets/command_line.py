@@ -24,7 +24,7 @@ def password_spans(command: str) -> Iterator[Span]:
 
 
 def _word(command: str, start: int) -> Span:
-    """The word that starts here, or after spaces, without its quotes."""
+    """Find the next word from `start`, without its quotes."""
     start = run_end(command, start, " \t\\")
     quote = command[start : start + 1]
     if quote in ("'", '"'):
@@ -34,7 +34,7 @@ def _word(command: str, start: int) -> Span:
 
 
 def _named(command: str) -> Iterator[Span]:
-    """`PASSWORD=x`, `--token=x`, `"apiKey": "x"` and `Authorization: Bearer x`."""
+    """Find the values in `PASSWORD=x`, `--token=x`, `"apiKey": "x"` and `Authorization: x`."""
     for separator in "=:":
         for position in occurrences(command, separator):
             before = command[max(position - LONGEST_NAME, 0) : position].rstrip("\\\"'")
@@ -52,7 +52,7 @@ def _named(command: str) -> Iterator[Span]:
 
 
 def _flagged(command: str) -> Iterator[Span]:
-    """`--password x`."""
+    """Find the value in `--password x`."""
     for position in occurrences(command, " --"):
         end = run_end(command, position + 1, NAME)
         flag = command[position + 1 : end]
@@ -64,7 +64,7 @@ def _flagged(command: str) -> Iterator[Span]:
 
 
 def _by_program(command: str) -> Iterator[Span]:
-    """`mysql -px`, `curl -u user:x`: flags that mean a password only to some programs."""
+    """Find the values of flags that only some programs take for a password, as in `mysql -px`."""
     for entry in DATA["password_flags"]:
         for program in entry["programs"]:
             end = 0

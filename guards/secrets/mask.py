@@ -19,7 +19,7 @@ def mask(text: str, workspace: Workspace) -> str:
 
 
 def mask_command(command: str, workspace: Workspace) -> str:
-    """The same for a command line, where a flag or a name also tells what is a password."""
+    """Mask a command line, in which a flag or a name can also mark a password."""
     from .command_line import password_spans
 
     return mask(_hidden(command, password_spans(command)), workspace)

@@ -35,7 +35,7 @@ def own_spans(text: str, workspace: Workspace) -> Iterator[Span]:
 
 
 def _load(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
-    """The file, name and value of each variable, and of each part that may be shown alone."""
+    """Yield the file, name and value of each variable, and of each part that may be shown alone."""
     sources = {path: _read(path) for path in _dotenv_files(workspace)}
     for path, variables in {**sources, "": os.environ}.items():
         for name, value in variables.items():
@@ -52,7 +52,7 @@ def _load(workspace: Workspace) -> Iterator[tuple[str, str, str]]:
 
 
 def _escaped_forms(value: str) -> Iterator[str]:
-    """The value as JSON or a language's own printing would show it."""
+    """Yield the value as JSON, or a language's own printing, would escape it."""
     escaped = value.replace("\\", "\\\\").replace("\n", "\\n")
     yield from {escaped, escaped.replace('"', '\\"')} - {value}
 
@@ -62,7 +62,7 @@ def _read(path: str) -> dict[str, str]:
 
 
 def _dotenv_files(workspace: Workspace) -> Iterator[str]:
-    """Those from the current folder up to the root, and those where monorepos keep theirs."""
+    """Yield the dotenv files from the current folder up to the root, and a monorepo's others."""
     root = workspace.root
     between = [folder for folder in upward(workspace.cwd) if inside(folder, root)]
     listings = {folder: disk.names(folder) for folder in (root, *between)}
@@ -81,7 +81,7 @@ def _may_be_dotenv(name: str) -> bool:
 
 
 def _is_public(path: str, value: str, workspace: Workspace) -> bool:
-    """A value that was copied from `.env.example` is a default, which the source may hold too."""
+    """Return whether a template such as `.env.example` has the value too, as a default."""
     if path and not Secrets(workspace).holds_one(path):
         return True
     folder = os.path.dirname(path)
@@ -103,6 +103,6 @@ def _places(text: str, name: str, value: str) -> Iterator[Span]:
 
 
 def _follows_name(text: str, position: int, name: str) -> bool:
-    """A password that is a plain word is hidden only as `NAME=word`, not wherever the word is."""
+    """Return whether this position follows `NAME=`, the only place where a plain word is masked."""
     before = text[max(position - len(name) - 8, 0) : position]
     return before.rstrip(" \t:=>\"'\\").lower().endswith(name.lower())

@@ -27,7 +27,7 @@ _PREFIXES = _DATA["dotenv_prefixes"]
 
 
 def is_dotenv_name(name: str) -> bool:
-    """False for a template such as `.env.example`."""
+    """Return whether this is a dotenv file's name, and not a template's such as `.env.example`."""
     return kind_of("/" + name) == "dotenv"
 
 
@@ -36,7 +36,7 @@ def _stands_out(name: str) -> bool:
 
 
 def kind_of(path: str) -> str | None:
-    """dotenv, key, store or config: the kind of look that settles whether this is a secret."""
+    """Return the kind of secret that the path suggests: dotenv, key, store, config or None."""
     folder, _, name = path.rpartition("/")
     if not _stands_out(name) and not folder.endswith(_FOLDERS):
         return None
@@ -63,7 +63,7 @@ class Secrets:
         self._trees: dict[str, tuple[list[str], list[str]]] = {}
 
     def named(self, path: str) -> bool:
-        """Whether the path alone marks a secret, for a file that is not here to look into."""
+        """Return whether the path alone marks a secret, for a file that cannot be opened here."""
         if self._listed(self._exempt, path):
             return False
         kind = kind_of(path)
@@ -72,7 +72,7 @@ class Secrets:
         return kind is not None or self._listed(self._extra, path)
 
     def holds_one(self, path: str) -> bool:
-        """Whether this file, or the one that it links to, is a secret."""
+        """Return whether this file, or the one that it links to, is a secret."""
         if path not in self._verdicts:
             names = dict.fromkeys((path, disk.real(path)))
             is_exempt = any(self._listed(self._exempt, name) for name in names)
@@ -80,7 +80,7 @@ class Secrets:
         return self._verdicts[path]
 
     def under(self, root: str, links: Callable[[str], bool] | None = None) -> list[str]:
-        """The secrets in a folder's tree, less its dependencies, and the wanted links to any."""
+        """Return the secrets below a folder, outside dependencies, and the wanted links to any."""
         if root not in self._trees:
             self._trees[root] = self._survey(root) if disk.is_folder(root) else ([root], [])
         candidates, all_links = self._trees[root]
@@ -118,7 +118,7 @@ class Secrets:
         return self.is_in(path, text)
 
     def is_in(self, path: str, text: str) -> bool:
-        """Whether this text, in a file at this path, is a secret."""
+        """Return whether this text, in a file at this path, is a secret."""
         kind = self._kind(path)
         if not text.strip():
             return False

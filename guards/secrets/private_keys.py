@@ -31,7 +31,7 @@ def key_lines(text: str) -> Iterator[Span]:
 
 
 def _markers(text: str) -> Iterator[tuple[str, int, int]]:
-    """The kind, start and end of each line like `-----BEGIN RSA PRIVATE KEY-----`."""
+    """Yield the kind, start and end of each line like `-----BEGIN RSA PRIVATE KEY-----`."""
     for position in occurrences(text, "PRIVATE KEY"):
         start = text.rfind("-----", max(position - 32, 0), position)
         end = text.find("-----", position, position + 24)
@@ -41,7 +41,7 @@ def _markers(text: str) -> Iterator[tuple[str, int, int]]:
 
 
 def _lines(text: str, start: int, end: int) -> list[tuple[int, str]]:
-    """Each line with its position. An escaped line end counts, and so does a lone space."""
+    """Return each line with its position. An escaped line end or a lone space also ends a line."""
     block = text[start:end].replace("\\n", " \n").replace("\\r", "  ")
     block = block.replace("', '", "',\n'").replace('", "', '",\n"')  # a list of lines
     if block.startswith(" ") and block[1:2].strip():
@@ -76,7 +76,7 @@ def _body(lines: Iterable[tuple[int, str]]) -> Iterator[Span]:
 
 
 def _is_location(margin: str) -> bool:
-    """What grep or `docker compose logs` puts before a line."""
+    """Return whether this is the prefix that grep or `docker compose logs` gives a line."""
     label = margin.rstrip(" \t\"'")
     return label.endswith("|") or (label.endswith((":", "-")) and " " not in label)
 

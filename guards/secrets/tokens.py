@@ -32,7 +32,7 @@ URL_AUTHORITY = ALPHANUMERIC + "-._~%!$&()*+,;=:@{}[]<>^|#?"
 
 
 def spans(text: str) -> list[Span]:
-    """Where the credentials are, in order and without overlaps."""
+    """Return the credentials' positions, in order and without overlaps."""
     found = [
         span
         for form in DATA["tokens"]
@@ -67,7 +67,7 @@ def occurrences(text: str, part: str) -> Iterator[int]:
 
 
 def run_end(text: str, position: int, alphabet: str) -> int:
-    """Where the run of these characters ends."""
+    """Return the position at which a run of these characters ends."""
     while True:
         chunk = text[position : position + 128]
         rest = chunk.lstrip(alphabet)
@@ -77,7 +77,7 @@ def run_end(text: str, position: int, alphabet: str) -> int:
 
 
 def starts_word(text: str, position: int) -> bool:
-    """`task-` holds no `sk-` word, but one may follow `\\n`, `%3D` or a colour code."""
+    """Return whether a word starts here. One may follow `\\n`, `%3D` or a colour code."""
     before = text[max(position - 16, 0) : position]
     if not (before[-1:].isalnum() and before[-1].isascii()):
         return True

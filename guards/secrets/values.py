@@ -16,7 +16,7 @@ LEAST_RANDOM_CHANGES = 0.4
 
 
 def parse_dotenv(text: str) -> dict[str, str]:
-    """The names and values of a dotenv file. Lines that assign nothing are skipped."""
+    """Return the names and values of a dotenv file. Lines that assign nothing are skipped."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n") + "\n"
     values, position = {}, 0
     while position < len(text):
@@ -34,7 +34,7 @@ def _is_name(text: str) -> bool:
 
 
 def _dotenv_value(text: str, start: int, end: int) -> tuple[str, int]:
-    """The value that starts in this part of a line, and the end of its last line."""
+    """Return the value that starts in this part of a line, and the end of its last line."""
     rest = text[start:end].lstrip()
     quote, opening = rest[:1], end - len(rest)
     if quote in QUOTES:
@@ -60,7 +60,7 @@ def _unescaped(value: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """`_authToken`, `AUTH_TOKEN` and `auth-token` are all `auth`, `token`."""
+    """Split a name into lower-case words, so that `_authToken` and `AUTH_TOKEN` give the same."""
     spaced = (
         " " if not c.isalnum() else f" {c}" if c.isupper() and before.islower() else c
         for before, c in zip(" " + text, text)
@@ -69,7 +69,7 @@ def words(text: str) -> list[str]:
 
 
 def is_placeholder(value: str) -> bool:
-    """Whether a value only marks the place for a real one, or says where to get it."""
+    """Return whether a value only marks the place for a real one, or says where to get it."""
     value = value.strip().strip("\"'")
     if not value.strip("xX*.-_#?0•…") or value.endswith(("...", "…")) or "****" in value:
         return True
@@ -86,7 +86,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def _is_reference(value: str) -> bool:
-    """`${TOKEN}`, `<token>`, `{{ token }}`, `%s` and the like."""
+    """Return whether the value is a template's slot, such as `${TOKEN}`, `<token>` or `%s`."""
     if value[0] + value[-1] in ("<>", "[]", "{}", "%%", "@@") and '":' not in value:
         return True
     if value.startswith(tuple(DATA["reference_prefixes"])) or value in ("%s", "%v", "%@"):
@@ -102,7 +102,7 @@ def _asks_for_a_value(parts: list[str]) -> bool:
 
 
 def is_stock(value: str) -> bool:
-    """Whether it is a password that manuals and development set-ups use, such as `postgres`."""
+    """Return whether manuals and development set-ups use this password, as they do `postgres`."""
     stem = value.lower().replace("-", "").replace("_", "").removesuffix("123")
     stems = (stem.removeprefix(prefix) for prefix in ("", *DATA["stock_prefixes"]))
     if any(stem in DATA["stock_passwords"] for stem in stems):
@@ -113,7 +113,7 @@ def is_stock(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Whether it is a long run of mixed letters and digits, as a generated key is."""
+    """Return whether it is a long run of mixed letters and digits, as a generated key is."""
     kept = [c for c in value[:200] if c not in "+/=_-."]
     kinds = [c.isupper() + 2 * c.isdigit() for c in kept]
     if len(kept) < SHORTEST_RANDOM or not "".join(kept).isalnum() or len(set(kinds)) < 3:
@@ -122,7 +122,7 @@ def looks_random(value: str) -> bool:
 
 
 def names_secret(name: str) -> bool:
-    """True for `DB_PASSWORD` and `apiKey`, but not `TOKEN_TTL`, `PUBLIC_KEY` or `sort_key`."""
+    """Return whether a name suggests a secret, as `apiKey` does and `TOKEN_TTL` does not."""
     parts = [part.rstrip("0123456789") for part in words(name) if not part.isdigit()]
     if not parts or _names_setting(parts):
         return False
@@ -141,7 +141,7 @@ def _names_setting(parts: list[str]) -> bool:
 
 
 def looks_secret(name: str, value: str) -> bool:
-    """Whether a variable holds a credential. `PORT=3000` and `API_KEY=changeme` do not."""
+    """Return whether a variable holds a credential. `PORT=3000` and `API_KEY=changeme` do not."""
     from .tokens import spans
 
     if spans(value):
@@ -171,7 +171,7 @@ def _url_is_secret(name: str, url: str) -> bool:
 
 
 def holds_credential(text: str) -> bool:
-    """Whether a file in ini, YAML, JSON, TOML, XML, npmrc, tfvars or shell form has a real one."""
+    """Return whether a configuration file, in any of the usual syntaxes, has a real credential."""
     from .tokens import spans
 
     return bool(spans(text)) or any(
@@ -185,7 +185,7 @@ def holds_credential(text: str) -> bool:
 
 
 def _settings(text: str) -> Iterator[tuple[str, str]]:
-    """Each name and value, in whichever of the usual syntaxes a line has."""
+    """Yield each name and value, in whichever of the usual syntaxes a line has."""
     lines = text.removeprefix("\ufeff").splitlines()
     for line, following in zip(lines, [*lines[1:], ""]):
         line = line.strip()

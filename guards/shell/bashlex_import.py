@@ -41,7 +41,7 @@ class ParseError(Exception):
 
 
 class Flags(set[str]):
-    """For `utils.typedset`."""
+    """Stands in for bashlex's `utils.typedset`."""
 
     def __and__(self, other: Any) -> Any:
         return other in self if isinstance(other, str) else set(self) & other
@@ -52,7 +52,7 @@ class Flags(set[str]):
 
 
 class _FlagNames:
-    """For the two enums in `flags`: each flag is its own name."""
+    """Stands in for the two enums in bashlex's `flags`: each flag is its own name."""
 
     def __getattr__(self, name: str) -> str:
         setattr(self, name, name)
@@ -60,7 +60,7 @@ class _FlagNames:
 
 
 class _Enum:
-    """For `enum.Enum`: members with a name and a value, found by calling the class."""
+    """Stands in for `enum.Enum`: members have a name and a value, and a call finds one."""
 
     name: str
     value: object

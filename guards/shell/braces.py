@@ -68,7 +68,7 @@ def _check(count: int, length: int) -> None:
 
 
 def _pairs(atoms: list[Part]) -> dict[int, list[int]]:
-    """For each `{` that is closed: where its commas are, and then its `}`."""
+    """Map the position of each `{` that is closed to those of its commas and its `}`."""
     pairs = {}
     unclosed: list[list[int]] = []
     for index, atom in enumerate(atoms):

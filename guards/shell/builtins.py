@@ -68,7 +68,7 @@ def returning(context: Context) -> Context:
 
 
 def returned(outcome: Outcome, caller: State, context: Context) -> Outcome:
-    """The outcome of a function or a sourced script, with the caller's own `$@` again."""
+    """Return the outcome of a function or a sourced script, with the caller's `$@` restored."""
     arguments = caller.arrays.get("@", [])
     states = merge(outcome[0] + outcome[1] + context.leaving["return"])
     after = [state.assign_array("@", arguments).but(unlikely=caller.unlikely) for state in states]
@@ -98,7 +98,7 @@ def _cd(walker: Walker, command: Command, state: State, context: Context) -> Out
 
 
 def _run_plainly(walker: Walker, command: Command, state: State, context: Context) -> Outcome:
-    """`command` and `builtin` run a command in this same shell, past any function of its name."""
+    """Run the operands of `command` or `builtin` in this shell, and never as a function."""
     options = Options(command.args, in_order=True)
     if not options.operands or options.has("-v -V"):
         return [state], [state]
@@ -109,7 +109,7 @@ def _run_plainly(walker: Walker, command: Command, state: State, context: Contex
 
 
 def _declare(walker: Walker, command: Command, state: State, _: Context) -> Outcome:
-    """Typed assignments are done by now. These came from an expansion: `export $(cat .env)`."""
+    """Apply the assignments that come from an expansion, as in `export $(cat .env)`."""
     for arg in command.args:
         name, equals, value = arg.partition("=")
         if arg.startswith(OPAQUE):
@@ -166,7 +166,7 @@ def _mapfile(walker: Walker, command: Command, state: State, __: Context) -> Out
 
 
 def _read(walker: Walker, command: Command, state: State, _: Context) -> Outcome:
-    """Succeeds with one state for each line of its input."""
+    """Return one successful state for each line of the input."""
     from ..model.selection import summarise
 
     options = Options(command.args, "-d -n -u -a -N -p -t -i")
@@ -183,7 +183,7 @@ def _read(walker: Walker, command: Command, state: State, _: Context) -> Outcome
 
 
 def _fields(line: Arg, separator: str | None, count: int) -> list[Arg]:
-    """The value that `read` gives to each of so many variables."""
+    """Split a line as `read` does, into one value for each of `count` variables."""
     if line.known:
         values = [line.like(field) for field in line.split(separator, count - 1)]
         return values + [Arg()] * (count - len(values))
@@ -199,7 +199,7 @@ def _leave(_: Walker, command: Command, state: State, context: Context) -> Outco
 
 
 def _sets_unseen(_: Walker, command: Command, state: State, __: Context) -> Outcome:
-    """`let`, `(( … ))`, `getopts` and `printf -v` give variables values that are not worked out."""
+    """Make the variables unknown that `let`, `(( … ))`, `getopts` or `printf -v` sets."""
     if command.name == "printf" and command.args[:1] != ["-v"]:
         return [state], [state]
     if command.name == "getopts" and not state.arrays.get("@") and len(command.args) < 3:

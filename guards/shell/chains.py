@@ -22,7 +22,7 @@ class Chain:
         self._branch = branch  # and those of the next `&&`
         self._latest: Sequence[Command] = ()  # the last link's part of `assured`
         self._has_fallback = False
-        self._dead: list[State] = []  # what follows a bare `exit` cannot run, but was meant to
+        self._dead: list[State] = []  # after a bare `exit`; what follows is judged all the same
 
     def enter(self, operator: str) -> tuple[list[State], Branch]:
         """Return the states in which the link after this operator runs, and its conditions."""
@@ -47,7 +47,7 @@ class Chain:
         return entering, self._statement
 
     def _cannot_have_failed(self) -> bool:
-        """As after a `cd` into a folder that is there."""
+        """Return whether the last link surely succeeded, as a `cd` into an existing folder does."""
         return not self._has_fallback and _are_unlikely(self.failed)
 
     def leave(

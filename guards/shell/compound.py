@@ -136,7 +136,7 @@ def _for(walker: Walker, node: nodes.For, state: State, context: Context) -> lis
 
 
 def _while(walker: Walker, node: nodes.While, state: State, context: Context) -> list[State]:
-    """Goes round while the condition is sure to hold, and then once with what varies unknown."""
+    """Loop while the condition surely holds, then once more with the changing variables unknown."""
     states = [state]
     done: list[State] = []
     for _ in range(MOST_CERTAIN_TURNS):

@@ -1,4 +1,4 @@
-"""Settles the tests that stand guard before a dangerous step. Any other goes both ways."""
+"""Decides the `test` and `[[ … ]]` conditions whose result is certain. Any other goes both ways."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
 
 
 def is_certain(word: Arg) -> bool:
-    """Not from the hook's environment or a program's output, which only approximate the shell's."""
+    """Return whether a word is known, and owes nothing to the environment or a program's output."""
     return word.known and not (word.unset or word.sources or word.origins)
 
 
@@ -73,5 +73,5 @@ def _compare(left: str, operator: str, right: str) -> bool | None:
 
 
 def _surely_holds(test: str, path: str, files: Present) -> bool:
-    """What is absent, an unseen program may make. What is there stays, unless a step removes it."""
+    """Return whether a file test surely passes. None surely fails, as programs make files."""
     return files.kinds(path) <= FILE_TESTS[test] and (test != "-s" or bool(files.text(path, 1)))

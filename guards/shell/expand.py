@@ -51,12 +51,12 @@ class Expander:
         return args
 
     def text(self, parts: list[Part], *, assignment: bool = False) -> Arg:
-        """One word, neither split nor globbed."""
+        """Expand the parts to one word, with no splitting or globbing."""
         pieces = self.pieces(self.tildes(parts, after_equals=assignment))
         return self._word([piece[0] if piece else Arg(" ") for piece in pieces])
 
     def as_pattern(self, parts: list[Part]) -> str:
-        """The operand of `${name#…}` and its kind, in which only a typed slash separates."""
+        """Expand the pattern of `${name#…}` and the like, escaping all slashes but typed ones."""
         pieces = [piece for piece in self.pieces(parts) if piece]
         return "".join(
             text if how == TYPED else _pattern([(text, how)]).replace("/", "\\/")

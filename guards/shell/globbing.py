@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Globber:
-    """One budget of folder entries for a whole call."""
+    """Expands the wildcards of one call, which share a limit on the folder entries they read."""
 
     def __init__(self) -> None:
         self._listings: dict[tuple[Present, str], list[str]] = {}
@@ -64,7 +64,7 @@ def _matches(step: str, name: str, hidden: bool) -> bool:
 
 
 def _recursive(steps: list[str], cwd: str, hidden: bool) -> Arg:
-    """`**` goes to any depth, as in zsh and with globstar. Elsewhere it matches less."""
+    """Expand `**` to any depth, as zsh and globstar do. Other shells match a subset of that."""
     fixed = next(index for index, step in enumerate(steps) if _is_wild(step))
     written = "".join(f"{wildcards.literal(step)}/" for step in steps[:fixed])
     root, rest = join(cwd, written), [step for step in steps[fixed:] if step]

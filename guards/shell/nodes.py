@@ -26,7 +26,7 @@ class Word:
         self.plain: str = parts[0][1] if len(parts) == 1 and is_bare_text(parts[0]) else ""
 
     def assignment(self) -> tuple[str, bool] | None:
-        """The variable's name, and whether this adds to it, for `a=`, `a+=` and `a[i]=`."""
+        """For `a=`, `a+=` or `a[i]=`, return the variable's name and whether this adds to it."""
         target, equals, _ = self.raw[:200].partition("=")
         name, bracket, _ = target.removesuffix("+").partition("[")
         if not equals or not is_name(name) or (bracket and not target.endswith(("]", "]+"))):

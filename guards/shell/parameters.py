@@ -47,7 +47,7 @@ def expand(parameter: Parameter, quoted: bool, expander: Expander) -> list[tuple
 def _operand_instead(
     parameter: Parameter, how: int, expander: Expander
 ) -> list[tuple[Arg, int] | None]:
-    """`${name:-word}`, `${name:=word}` and `${name:+word}`, where they give the word."""
+    """Expand `${name:-word}`, `${name:=word}` or `${name:+word}` where it gives the word."""
     if parameter.operator[-1] == "=":
         value = expander.text(parameter.operand)
         expander.state = expander.state.assign({parameter.name: value})
@@ -67,7 +67,7 @@ def _index(parameter: Parameter) -> str:
 
 
 def _values(parameter: Parameter, expander: Expander) -> tuple[list[Arg] | None, bool]:
-    """The values, or None for an unknown variable, and whether they are a list."""
+    """Return the values, or None for an unknown variable, and whether they are a list."""
     name, arrays, index = parameter.name, expander.state.arrays, _index(parameter)
     if parameter.subscript:
         index = expander.text(parameter.subscript)[1:-1]

@@ -73,7 +73,7 @@ def effects(command: Command, reader: Reader) -> Iterator[Effect]:
 
 
 def _is_made_from(writers: Sequence[Command], path: str, reader: Reader) -> bool:
-    """Whether they print what an earlier step, now finished, has read from this file."""
+    """Return whether they print what an earlier step, now finished, has read from this file."""
     for command in upstream(writers):
         files = reader.timeline.before(command)
         for word in command.args:

@@ -47,7 +47,7 @@ def evaluate(walker: Walker, command: Command, state: State, context: Context) -
 
 
 def trap(walker: Walker, command: Command, state: State, context: Context) -> Outcome:
-    """The handler is judged where the script ends, with the variables that it has by then."""
+    """Note the handler, to be judged at the script's end with the variables that it has then."""
     operands = [arg for arg in command.args if arg not in ("--", "-p", "-l")]
     if len(operands) > 1 and operands[0] != "-":
         walker.traps.append((operands[0], state, context.but(branch=Branch(context.branch))))
@@ -110,7 +110,7 @@ def _is_new(workspace: Workspace, path: str | None) -> bool:
 
 
 def _skim(walker: Walker, command: Command, path: str, state: State, context: Context) -> Outcome:
-    """A trusted script's commands are not judged, but the variables that it sets are wanted."""
+    """Take the variables that a trusted script sets, without judging its commands."""
     text = None if context.host else walker.timeline.before(command).text(path, LONGEST_SKIMMED)
     if not text or len(text) >= LONGEST_SKIMMED or path in context.calling:
         return [state], [state]

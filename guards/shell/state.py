@@ -28,7 +28,7 @@ class _Record:
 
 
 class State(_Record):
-    """Never changed in place: branches that may or may not run leave several of these."""
+    """A shell's folder, variables and options. It is immutable, since branches leave several."""
 
     variables: Mapping[str, Arg] = {}
     arrays: Mapping[str, list[Arg]] = {}  # `@` holds the positional parameters
@@ -57,7 +57,7 @@ class Context(_Record):
     host = ""
     mounts: dict[str, str] | None = None
     script = ""
-    source = Arg()  # the script's own text, whose unknown parts its words take after
+    source = Arg()  # the script's own text, from which its words inherit their origins
     calling: tuple[str, ...] = ()  # the functions and scripts on the way here
     # Collects the states at each `break`, `continue`, `return` and `exit`, by that word.
     leaving: Mapping[str, list[State]] = {}
@@ -70,7 +70,7 @@ class Context(_Record):
 
 
 def merge(states: list[State]) -> list[State]:
-    """The distinct states among these. Where there are too many, what differs becomes unknown."""
+    """Return the distinct states. If there are too many, make what differs unknown."""
     if len(states) < 2:
         return states
     distinct: list[State] = []
@@ -83,7 +83,7 @@ def merge(states: list[State]) -> list[State]:
 
 
 def blur(states: list[State]) -> list[State]:
-    """One state for each folder, in which all else that differs is unknown."""
+    """Return one state for each folder, in which all else that differs is unknown."""
     variables = dict(states[-1].variables)
     differing = {
         name for state in states for name, _ in state.variables.items() ^ variables.items()

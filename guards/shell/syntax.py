@@ -37,7 +37,7 @@ _COMPLETE = _MOVES[_INSIDE * _WIDTH + COLUMNS["compound_list"]]
 
 
 class Parser:
-    """One budget of tokens for a command and all the scripts inside it."""
+    """Parses a command and the scripts inside it, which share a limit on tokens."""
 
     def __init__(self) -> None:
         self._tokens = 0
@@ -104,7 +104,7 @@ def _reduce(states: list[int], values: list[Any], column: int) -> int:
 
 
 def _listed(found: list[Any]) -> list[Any]:
-    """`items: item | items item`, with or without a separator."""
+    """Reduce `items: item | items item`, with or without a separator."""
     if len(found) == 1:
         return found
     items: list[Any] = found[0]
@@ -164,7 +164,7 @@ def _coproc(found: list[Any]) -> Node:
 
 
 def _links(found: list[Any]) -> list[tuple[str, Node]]:
-    """`list1` and `list0`: commands with operators between them, and perhaps one after."""
+    """Reduce `list1` or `list0`: commands with operators between them, and perhaps one after."""
     if len(found) == 1:
         return [(";", found[0])]
     links: list[tuple[str, Node]] = found[0]

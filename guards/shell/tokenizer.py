@@ -22,7 +22,7 @@ KEYWORDS = {*bashlex.valid_reserved_first_command, "-p", "--"} - {"[[", "]]"}
 
 
 class Tokenizer(bashlex.tokenizer):  # type: ignore[misc, name-defined]
-    """Each word's token carries its syntax tree in `node`."""
+    """A tokenizer whose word tokens carry their syntax tree in `node`."""
 
     def __init__(self, source: str, start: int, parse: Parse, depth: int, nested: bool) -> None:
         super().__init__(source, Flags())

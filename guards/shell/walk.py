@@ -62,7 +62,7 @@ class Walker(Reader):
         return self.run(tree, [state], context.but(source=text, depth=context.depth + 1))
 
     def substitute(self, kind: str, tree: nodes.Node, state: State, context: Context) -> Arg:
-        """`$(…)` gives what the commands print, and `<(…)` a path to read that from."""
+        """Return what `$(…)` prints, or for `<(…)` a path from which to read that."""
         if kind == ">(":
             self.run(tree, [state], context.but(stdin=Input(text=Arg(OPAQUE))))
             return Arg("/dev/stdout")
@@ -84,7 +84,7 @@ class Walker(Reader):
         return self._run_in_each(node, states, context)
 
     def _run_in_each(self, node: nodes.Node, states: list[State], context: Context) -> Outcome:
-        """The shell is in just one of these states, so their commands are alternatives."""
+        """Run a node in each possible state, and mark the resulting commands as alternatives."""
         succeeded: list[State] = []
         failed: list[State] = []
         assured: list[Command] = []
@@ -173,7 +173,7 @@ class Walker(Reader):
         return command, context
 
     def _close(self, command: Command) -> None:
-        """What a redirection writes is known only when all the commands behind it are."""
+        """Apply the command's output redirections, now that all commands behind them are known."""
         if command.redirections:
             from .redirections import effects
 

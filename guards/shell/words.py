@@ -60,13 +60,13 @@ class WordReader:
                 return Word(parts, source[start:at])
 
     def heredoc(self) -> list[Part]:
-        """The whole source, as the body of an unquoted heredoc."""
+        """Read the whole source as the body of an unquoted heredoc."""
         parts: list[Part] = []
         self._scan(parts, "", quoted=True)
         return parts
 
     def arithmetic(self, start: int) -> list[Part] | None:
-        """The inside of the `(( … ))` at `start`. None if those are two subshells."""
+        """Read the inside of the `(( … ))` at `start`. Return None if those are two subshells."""
         depth, at = 0, start + 1
         while at < len(self.source):
             depth += (self.source[at] == "(") - (self.source[at] == ")")
@@ -81,7 +81,7 @@ class WordReader:
         return parts
 
     def condition(self, start: int) -> list[Word]:
-        """The words of a `[[ … ]]`, from just after its `[[`."""
+        """Read the words of a `[[ … ]]`, from just after its `[[`."""
         words: list[Word] = []
         self.at = start
         in_regex = False

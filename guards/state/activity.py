@@ -64,7 +64,7 @@ class Authorship:
 
 
 def _changed_at(path: str) -> int:
-    """Zero for a file that is gone. No program can set this time back."""
+    """Return the file's ctime, which no program can set back, or zero if it is gone."""
     status = disk.status(path)
     return status.st_ctime_ns if status else 0
 

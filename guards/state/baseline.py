@@ -1,4 +1,4 @@
-"""What was already unsaved when a session began. All that is on this list is old."""
+"""The files and stashes that were unsaved before a session began, and so are the user's."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class Baseline:
         self._new_worktrees = set(worktrees) - set(stored["worktrees"])
 
     def is_old(self, path: str) -> bool:
-        """A listed folder is old throughout, and so is all that lies outside the project."""
+        """Return whether the path predates the session. All outside the project is taken to."""
         if not self._new_worktrees.isdisjoint(upward(path)):
             return False
         return not inside(path, self.root) or not self._paths.isdisjoint(upward(path))
@@ -73,7 +73,7 @@ def _survey(workspace: Workspace) -> dict[str, Any]:
 
 
 def _without_git(root: str) -> list[str]:
-    """Each file, nearest first. Once there are too many, the folders that are left count whole."""
+    """List each file, nearest first. Past a limit, list the remaining folders instead."""
     paths: list[str] = []
     pending = [root]
     for folder in pending:

@@ -15,7 +15,7 @@ RECIPE = "deploy-freeze"
 
 
 def flag_path(session: Session) -> str:
-    """The file whose presence means a freeze. It lies beside the policy unless that names one."""
+    """Return the file whose presence means a freeze. By default it lies beside the policy."""
     chosen: str = session.policy.options(RECIPE)["flag_file"]
     if not chosen:
         return session.layer.bundle + ".freeze"
@@ -23,7 +23,7 @@ def flag_path(session: Session) -> str:
 
 
 def describe(session: Session) -> str:
-    """The freeze in force, with its end and its reason, or nothing if there is none."""
+    """Describe the freeze in force, with its end and its reason. Return "" if there is none."""
     options = session.policy.options(RECIPE)
     if disk.exists(flag := flag_path(session)):
         from ..base import files

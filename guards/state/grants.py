@@ -31,7 +31,7 @@ class Grant:
 
 
 def covers(session: Session, finding: Finding) -> bool:
-    """Whether the user has excepted all that this finding is about."""
+    """Return whether the user has excepted all that this finding is about."""
     if not permitted(session, finding.rule):
         return False
     scopes = [grant.path for grant in active(session.workspace) if grant.rule == finding.rule]
@@ -43,12 +43,12 @@ def permitted(session: Session, rule: str) -> bool:
 
 
 def honoured(layer: str, policy: Policy, rule: str) -> bool:
-    """The managed layer honours exceptions only for the rules that its policy lists."""
+    """Return whether the layer accepts grants for a rule. A managed policy must list it."""
     return layer != "managed" or rule in policy.settings.get("exceptions", {}).get("rules", ())
 
 
 def own_command(session: Session) -> str:
-    """How the user runs guardpack on this machine."""
+    """Return the command by which the user runs guardpack on this machine."""
     installed = session.workspace.find_program("guardpack")
     return "guardpack" if installed else launcher_command(session.layer.bundle)
 
@@ -69,7 +69,7 @@ def grant(workspace: Workspace, rule: str, path: str, seconds: int) -> Grant:
 
 
 def active(workspace: Workspace) -> list[Grant]:
-    """This project's exceptions that have not expired. What cannot be read grants nothing."""
+    """Return this project's grants that have not expired. An unreadable file grants nothing."""
     try:
         folder = storage.folder(workspace, "exceptions", create=False)
         names = [name for name in disk.names(folder) if name.endswith(".json")]
@@ -82,7 +82,7 @@ def active(workspace: Workspace) -> list[Grant]:
 
 
 def is_projects_own(folder: str, workspace: Workspace) -> bool:
-    """A project's settings can point HOME into its own tree, and so bring exceptions along."""
+    """Return whether the project supplies this folder, as it can by pointing HOME into its tree."""
     if not inside(disk.real(folder), workspace.root):
         return False
     account = system.account()
@@ -100,7 +100,7 @@ def _load(file: str, project: str) -> Grant | None:
 
 
 def _project(workspace: Workspace) -> str:
-    """The same from every worktree of a repository."""
+    """Return the project's identity, which is the same from all of its worktrees."""
     return workspace.git_dir or workspace.root
 
 

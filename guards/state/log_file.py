@@ -28,12 +28,12 @@ LOCK_SECONDS = 1
 
 
 def origin() -> dict[str, str]:
-    """The machine and the account, from the system: a project can set any variable."""
+    """Return the machine's and the account's names from the system, since variables can be set."""
     return {"host": system.host_name(), "user": system.user_name()}
 
 
 def append(workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> str:
-    """Returns why the policy's `path` could not be used, if the record went to the default log."""
+    """Add a record. If it had to go to the default log, return why the policy's `path` failed."""
     problem = ""
     try:
         if path := chosen_path(workspace, layer):
@@ -47,7 +47,7 @@ def append(workspace: Workspace, layer: Layer, entry: Mapping[str, object]) -> s
 
 
 def chosen_path(workspace: Workspace, layer: Layer) -> str:
-    """The real path that the policy names, if any. Raises OSError if it may not be used."""
+    """Return the real path that the policy names, if any. Raise OSError if it may not be used."""
     path = workspace.policy.settings.get("log", {}).get("path")
     if not path:
         return ""
@@ -56,15 +56,15 @@ def chosen_path(workspace: Workspace, layer: Layer) -> str:
     cloned = layer.name in CLONED_LAYERS
     base = workspace.root if cloned else os.path.dirname(layer.policy_path)
     real = disk.real(join(base, os.path.expanduser(path)))
-    if cloned and not _open_to_projects(real, workspace):
+    if cloned and not _may_be_chosen_by_project(real, workspace):
         raise PermissionError(f"a project may not put its log at {real}")
     if _is_taken(real):
         raise FileExistsError(f"{real} is there already and is not a guardpack log")
     return real
 
 
-def _open_to_projects(path: str, workspace: Workspace) -> bool:
-    """Shells and other programs run whatever they find in some hidden folders and under /etc."""
+def _may_be_chosen_by_project(path: str, workspace: Workspace) -> bool:
+    """Keep a cloned policy from writing where programs run what they find, such as /etc."""
     if not path.endswith(SUFFIXES) or inside(path, storage.folder(workspace, create=False)):
         return False
     if inside(path, workspace.root) and not inside(workspace.home, workspace.root):
@@ -73,7 +73,7 @@ def _open_to_projects(path: str, workspace: Workspace) -> bool:
 
 
 def _is_taken(path: str) -> bool:
-    """By something other than a log. Another hook may rotate the log between any two looks."""
+    """Return whether something other than a log is there. Another hook may be rotating it."""
     if (start := files.read(path, 32)) is not None:
         return not _is_log(start)
     status = disk.status(path)
@@ -81,12 +81,12 @@ def _is_taken(path: str) -> bool:
 
 
 def _is_log(start: bytes) -> bool:
-    """Every record opens with the same two keys, so a file that does not is someone else's."""
+    """Return whether a file starts with the two keys that every record starts with."""
     return not start or start.translate(None, b"0123456789").startswith(b'{"format":,"time":"')
 
 
 def _default_path(workspace: Workspace, layer: Layer) -> str:
-    """Layers share a file only if they share its limits, so that none cuts another's history."""
+    """Return the default log. A layer with its own limits gets its own file, to rotate by them."""
     name = "guardpack"
     if layer.name == "managed":
         name = "managed"
@@ -96,7 +96,7 @@ def _default_path(workspace: Workspace, layer: Layer) -> str:
 
 
 def _leave_pointer(path: str, workspace: Workspace) -> None:
-    """`guardpack log` follows these links, whichever layer or project they came from."""
+    """Link to a log that lies elsewhere, so that `guardpack log` finds it."""
     try:
         name = files.checksum(os.fsencode(path))
         os.symlink(path, f"{storage.folder(workspace, 'log')}/elsewhere-{name}.jsonl")
@@ -146,7 +146,7 @@ def _open_locked(path: str) -> int:
 
 
 def _logged_by_another_layer(entry: Mapping[str, object], recent: bytes) -> bool:
-    """The log's own tail is the memory, so a long session leaves no file for each call."""
+    """Return whether the log's tail has this record from another layer already."""
     if "id" not in entry:
         return False
     identity = {key: entry[key] for key in IDENTITY if key in entry}
@@ -158,14 +158,14 @@ def _logged_by_another_layer(entry: Mapping[str, object], recent: bytes) -> bool
 
 
 def _layers_above(layer: Layer, workspace: Workspace) -> list[str]:
-    """Those whose records this layer's own `[log]` table must not push out."""
+    """Return the layers whose records this layer's `[log]` limits must never rotate away."""
     if layer.name == "managed" or not workspace.policy.settings.get("log"):
         return []
     return ["managed", "user"] if layer.name in CLONED_LAYERS else ["managed"]
 
 
 def _rotate(path: str, keep: int, spared_layers: list[str]) -> None:
-    """Move each generation up by one, as far as the first gap, over nothing but our own logs."""
+    """Rename each generation to the next, up to the first gap. Overwrite nothing but a log."""
     chain = [path]
     while len(chain) <= keep and disk.exists(chain[-1]):
         chain.append(f"{path}.{len(chain)}")

@@ -16,7 +16,7 @@ SAME_MOMENT_SECONDS = 5
 
 
 def for_this_session(session: Session, name: str) -> bool:
-    """False if it has been said in this session. With nowhere to note that, it is said again."""
+    """Return True the first time that a session asks for this name, or if that can't be stored."""
     try:
         storage.session_folder(session)
         try:
@@ -33,20 +33,20 @@ def was_said(session: Session, name: str) -> bool:
 
 
 def _mark(session: Session, name: str) -> str:
-    """A layer that only monitors says nothing, so it must not use up another layer's turn."""
+    """Return the marker file for a name. Monitoring layers have their own, as they say nothing."""
     key = storage.key(f"monitor-{name}" if session.policy.only_monitors else name)
     return f"{storage.session_folder(session, create=False)}/{key}"
 
 
 def for_this_call(session: Session, name: str) -> bool:
-    """False if another layer has spoken of this tool call or prompt."""
+    """Return True for the first layer that asks for this name during a tool call or prompt."""
     return first_layer(session, name, session.request.moment)
 
 
 def first_layer(session: Session, name: str, moment: str = "") -> bool:
-    """False if another layer has just asked for this name, at the same `moment` if one is given.
+    """Return False if another layer has just asked for this name, at the same `moment` if given.
 
-    Unlike `for_this_session` this is for what recurs with no id of its own, such as a resume.
+    Unlike `for_this_session`, this suits what recurs with no id of its own, such as a resume.
     """
     if session.request.dry_run:
         return True

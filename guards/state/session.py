@@ -1,4 +1,4 @@
-"""One request as one settings layer sees it: all that is needed to store something about it."""
+"""A request with its layer's policy and its workspace: all that `state` needs of a call."""
 
 from __future__ import annotations
 

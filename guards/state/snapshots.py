@@ -97,7 +97,7 @@ def _collect(
 
 
 def load_all(workspace: Workspace) -> dict[str, dict[str, Any]]:
-    """Each whole snapshot's folder and manifest, newest first."""
+    """Return each complete snapshot's folder and manifest, newest first."""
     found = {}
     for entry in disk.entries(storage.folder(workspace, "snapshots", create=False)):
         try:

@@ -16,7 +16,7 @@ SESSION_SECONDS = 30 * 86400
 
 
 def folder(workspace: Workspace, *names: str, create: bool = True) -> str:
-    """A folder that only the user can enter. The one answer for hooks and subcommands alike."""
+    """Return a folder in the user's state that nobody else can enter."""
     path = _root(workspace)
     for name in ("", *names):
         path = os.path.join(path, name)
@@ -36,7 +36,7 @@ def prune_sessions(session: Session) -> None:
 
 
 def key(text: str) -> str:
-    """A file name for an id or a path, the same on every Python."""
+    """Turn an id or a path into a file name, the same on every Python."""
     if 0 < len(text) <= 64 and text.isascii() and text.replace("-", "").replace("_", "").isalnum():
         return text
     import hashlib

@@ -1,4 +1,4 @@
-"""The one place that asks git and the disk."""
+"""The project around a call: git, its places, and the forecast of its files."""
 
 from __future__ import annotations
 
@@ -72,7 +72,7 @@ class Workspace:
         return instance
 
     def work_tree_at(self, path: str) -> str | None:
-        """The root of the nearest git work tree at or above a real path."""
+        """Return the root of the nearest git work tree at or above a real path."""
         for folder in upward(path):
             if folder not in self._work_trees:
                 marker = folder + "/.git"
@@ -91,7 +91,7 @@ class Workspace:
         return None if root is None else self._repos[root]
 
     def in_project(self, path: str) -> bool:
-        """Whether a real path is in the project or one of its worktrees."""
+        """Return whether a real path is in the project or one of its worktrees."""
         if inside(path, self.root):
             return True
         repo = self.repo_at(path)
@@ -110,11 +110,11 @@ class Workspace:
         return repo is not None and repo.is_ignored(path)
 
     def absolute(self, path: str) -> str:
-        """A path as a tool or a policy gives it, which may be relative or start with `~`."""
+        """Resolve a path from a tool or a policy, which may be relative or start with `~`."""
         return join(self.cwd, os.path.expanduser(usable(path)))
 
     def display(self, path: str) -> str:
-        """The short form of a path for a message."""
+        """Shorten a path for a message."""
         if path != self.root and inside(path, self.root):
             return os.path.relpath(path, self.root)
         return "~" + path[len(self.home) :] if inside(path, self.home) else path

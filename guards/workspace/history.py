@@ -18,7 +18,7 @@ def commits(count: int) -> str:
 
 
 def commits_only_on(repo: Repo, ref: str, going: Sequence[str]) -> int:
-    """How many commits would go with a ref. None do if their changes were merged in any way."""
+    """Count the commits that would be lost with a ref: none, if their changes were merged."""
     others = ["--not"]
     for kind, option in (("heads", "--branches"), ("remotes", "--remotes"), ("tags", "--tags")):
         prefix = f"refs/{kind}/"
@@ -45,7 +45,7 @@ def commits_only_on(repo: Repo, ref: str, going: Sequence[str]) -> int:
 
 
 def _changes(patches: str) -> set[tuple[str, ...]]:
-    """Each patch as its added and removed lines, which stay the same wherever it is applied."""
+    """Return each patch as its added and removed lines, which are the same wherever it applies."""
     lines = (patch.split("\n") for patch in patches.split("\0"))
     kept = (tuple(line for line in patch if line.startswith(("+", "-", "Bin"))) for patch in lines)
     return set(filter(None, kept))
@@ -57,14 +57,14 @@ def changed_files(repo: Repo, *revisions: str, paths: Sequence[str] = ()) -> lis
 
 
 def stashed_files(repo: Repo, stash: str) -> tuple[list[str], dict[str, str]]:
-    """The tracked files that a stash changes, and its untracked ones with their blob ids."""
+    """Return the tracked files that a stash changes, and its untracked ones with their blob ids."""
     rows = (repo.ask("ls-tree", "-rz", stash + "^3") or "").split("\0")
     untracked = {row.partition("\t")[2]: row.split()[2] for row in rows if row}
     return changed_files(repo, stash + "^", stash), untracked
 
 
 def stash_is_applied(repo: Repo, stash: str) -> bool:
-    """Whether the work tree or the last commit already has all that the stash holds."""
+    """Return whether the work tree or the last commit already has all that the stash holds."""
     tracked, untracked = stashed_files(repo, stash)
     if len(tracked) + len(untracked) > MOST_FILES_COMPARED:
         return False
@@ -76,7 +76,7 @@ def stash_is_applied(repo: Repo, stash: str) -> bool:
 
 
 def once_held(repo: Repo, refs: Sequence[str], commit: str) -> bool:
-    """Whether the commit is in the history of anything that one of these refs has pointed at."""
+    """Return whether the commit is in the history of any present or past tip of these refs."""
     tips: set[str] = set()
     for ref in refs:
         logged = repo.ask("rev-list", "--walk-reflogs", "--max-count=500", ref, "--")

@@ -1,4 +1,4 @@
-"""What kind of place a path is: critical, disposable, or somebody's work."""
+"""Sorts paths into critical ones, disposable ones, and somebody's work."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Places:
         self._ignored_litter = Names(self._data["ignored_litter"])
 
     def listed(self, patterns: Sequence[str], path: str) -> bool:
-        """Whether a policy's patterns name the path or a folder above it, as .gitignore's do."""
+        """Return whether a policy's patterns match the path or a folder above it."""
         for given in patterns:
             wanted = given.rstrip("/").removeprefix("./")
             if wanted.startswith("~/"):
@@ -64,12 +64,12 @@ class Places:
 
     @lazy
     def _homes(self) -> list[str]:
-        """A project's settings can change HOME, so the account's own home counts too."""
+        """Return HOME and the account's own home, since a project's settings can change HOME."""
         account = system.account()
         return [self._workspace.home, *(account[1:] if account else ())]
 
     def critical(self, path: str) -> str | None:
-        """The rule against destroying this real path whole, if it is critical."""
+        """Return the rule that forbids destroying this real path whole, if there is one."""
         workspace, folder = self._workspace, os.path.dirname(path)
         if folder == "/" and path not in self._homes and path != workspace.root:
             exists = disk.exists(path) or path in self._data["system"] + self._data["mounts"]
@@ -114,7 +114,7 @@ class Places:
         return [*self._data["temporary"], chosen] if named_so else [*self._data["temporary"]]
 
     def is_temporary(self, path: str) -> bool:
-        """In a temp folder or a cache. The project and home never are, wherever they lie."""
+        """Return whether the path is in a temp folder or cache. The project and home never are."""
         workspace = self._workspace
         if inside(workspace.root, path) or inside(workspace.home, path):
             return False
@@ -126,7 +126,7 @@ class Places:
         return False
 
     def is_temporary_elsewhere(self, path: str) -> bool:
-        """For another machine's path, where only the name can tell."""
+        """Return whether a path on another machine is named like a temporary one."""
         shared = self._data["temporary"] + self._data["caches"]
         return (
             any(inside(path, folder) for folder in shared)
@@ -138,7 +138,7 @@ class Places:
         return basename(path) in self._dependencies
 
     def is_rebuildable(self, path: str, root: str, is_ignored: Callable[[str], bool]) -> bool:
-        """Whether an uncommitted path is litter, or in a folder below `root` that a build makes.
+        """Return whether an uncommitted path is litter, or in a build folder below `root`.
 
         `is_ignored` says of the path, or of a folder above it, whether git ignores all of it.
         """

@@ -146,7 +146,7 @@ class Present:
         return {origin: True}
 
     def is_hard_linked(self, origin: Place) -> bool:
-        """Whether the call has given these contents a second name, which a write spoils too."""
+        """Return whether the call has hard-linked these contents, so that a write spoils both."""
         return False
 
     def written_under(self, path: str) -> list[str]:

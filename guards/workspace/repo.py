@@ -58,7 +58,7 @@ class Repo:
         return disk.real(join(self.git_dir, pointer.strip()))
 
     def git(self, *arguments: str) -> str:
-        """The output of a git command that should succeed."""
+        """Return the output of a git command, or raise Unchecked if it fails."""
         status, output, error = self.start(*arguments).result
         if status:
             cause = os.fsdecode(error).strip().partition("\n")[0] or f"exit status {status}"
@@ -66,7 +66,7 @@ class Repo:
         return os.fsdecode(output)
 
     def ask(self, *arguments: str) -> str | None:
-        """The output, less its last line end, of a git command that may fail to say no."""
+        """Return a git command's output without the last line end, or None if it fails."""
         status, output, _ = self.start(*arguments).result
         return None if status else os.fsdecode(output).removesuffix("\n")
 
@@ -86,7 +86,7 @@ class Repo:
 
     @lazy
     def branch(self) -> str | None:
-        """None on a detached HEAD."""
+        """The branch that is checked out, or None on a detached HEAD."""
         ref = self.ask("symbolic-ref", "--quiet", "HEAD")
         return ref.removeprefix("refs/heads/") if ref else None
 
@@ -108,7 +108,7 @@ class Repo:
         return roots
 
     def stashes(self) -> list[str]:
-        """Commit ids, newest first."""
+        """Return the stashes' commit ids, newest first."""
         return (self.ask("rev-list", "--walk-reflogs", "refs/stash", "--") or "").split()
 
     def stashed(self, stash: str) -> dict[str, str]:
@@ -136,7 +136,7 @@ class Repo:
     def changes(
         self, *pathspecs: str, untracked: bool = True, ignored: bool = False, cwd: str = ""
     ) -> dict[str, str]:
-        """`git status` as absolute path: two letters. An ignored folder is one entry."""
+        """Map absolute paths to their `git status` letters. An ignored folder is one entry."""
         flags = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=none"]
         flags.append("-uall" if untracked else "-uno")
         if ignored:
@@ -162,7 +162,7 @@ class Repo:
         self._known.update(wanted)
 
     def status_of(self, path: str) -> str:
-        """The path's own two letters, or those of a folder that holds it. Empty when clean."""
+        """Return the status of the path or the untracked folder around it, or "" if clean."""
         self._load_status(path)
         if path in self._status:
             return self._status[path]
@@ -175,7 +175,7 @@ class Repo:
         return {tag for tag in OVERLOOKED_TAGS if f"\0{tag} " in listed}
 
     def overlooked_edits(self, folder: str, tags: str = OVERLOOKED_TAGS) -> list[str]:
-        """Changed files that `git status` is told not to look at, as by `--skip-worktree`."""
+        """Return the changed files that `git status` skips, such as assume-unchanged ones."""
         if self._overlooked_tags.isdisjoint(tags):
             return []
         listed = self.git("ls-files", "-z", "-v", "--stage")
@@ -186,7 +186,7 @@ class Repo:
         return [path for path, blob in zip(paths, on_disk) if blob != blobs[path]]
 
     def is_ignored(self, path: str) -> bool:
-        """For a path that need not exist."""
+        """Return whether git ignores a path, which need not exist."""
         if disk.exists(path):
             return self.status_of(path) == IGNORED
         return self.ask("check-ignore", "--quiet", "--", path) is not None

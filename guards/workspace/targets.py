@@ -49,7 +49,7 @@ class Target:
 
 
 def is_vendored(folder: str) -> bool:
-    """Whether a folder is too large, and too much someone else's, to list file by file."""
+    """Return whether a folder is too large, and too much someone else's, to list file by file."""
     return folder.endswith(("/.git", "/node_modules"))
 
 

@@ -29,7 +29,7 @@ class Timeline:
         self._first_change: int | None = None
 
     def apply(self, effect: Effect, *, is_doubtful: bool = False, began: int | None = None) -> None:
-        """`began` is the position at which it starts, if it is noted only once it is complete."""
+        """Note an effect. `began` is the position at which it started, if others came since."""
         is_change = effect.changes in ("files", "index") and not effect.command.host
         if is_change and self._first_change is None:
             self._first_change = len(self.effects)

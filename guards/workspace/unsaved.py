@@ -1,4 +1,4 @@
-"""The files at or under a path that could not be had back: from git, or by a build."""
+"""Finds the files at or under a path that neither git nor a build could bring back."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Unsaved:
         self._places = workspace.places
 
     def _repo_for(self, path: str) -> Repo | None:
-        """The repository that can speak for a path. A nested clone is untracked in its parent."""
+        """Return the repository to ask about a path. For a nested clone, that is its parent."""
         is_clone = path != self._workspace.root and disk.is_folder(path + "/.git")
         is_parents = is_clone or disk.is_link(path)
         return self._workspace.repo_at(os.path.dirname(path) if is_parents else path)
@@ -77,7 +77,7 @@ class Unsaved:
                 yield path, status
 
     def twin_of(self, path: str) -> str | None:
-        """A file with the same contents that this one is a backup, or a worktree's copy, of."""
+        """Return the identical file that this one is a backup, or a worktree's copy, of."""
         twins = [path.removesuffix(ending) for ending in BACKUP_ENDINGS if path.endswith(ending)]
         repo = self._workspace.repo_at(os.path.dirname(path))
         if repo and repo.git_dir != repo.common_dir:

@@ -100,12 +100,12 @@ def _show_other_layers(location: Location) -> None:
 
 
 def _call(location: Location) -> Call:
-    """As this layer's hook would see things now."""
+    """Return a call that sees what this layer's hook would see now."""
     return make_call(claude, claude.parse("UserPromptSubmit", {}), location.runtime_layer())
 
 
 def _moment(when: str, timezone: str) -> str:
-    """WHEN as a date and time with its offset, which means the same on every machine."""
+    """Turn WHEN into a date and time with its offset, which means the same on every machine."""
     now, zone = time.time(), Zone(timezone)
     for word, days in (("today", 0), ("tomorrow", 1)):
         date = zone.wall_clock(now).date() + timedelta(days)

@@ -108,7 +108,7 @@ def _check_python(location: Location, python: str | None) -> None:
 
 
 def _check_policy(location: Location, path: Path, given: bytes | None) -> None:
-    """A policy that goes out to other people must be valid. One's own only earns a warning."""
+    """Refuse an invalid policy that goes out to other people, and warn about the user's own."""
     data = files.read(str(path)) or b"" if given is None else given
     problems = [f"{short(path)}: {problem}" for problem in parse_policy(data)[1]]
     if problems and location.layer in ("managed", "plugin"):
@@ -142,7 +142,7 @@ def _install(location: Location, request: Request, before: list[str]) -> None:
 
 
 def _warn_if_ignored(source: Source) -> None:
-    """The rest of the file is the user's to correct. This comes last, so that it is seen."""
+    """Warn if the client would ignore the settings file for a mistake in the user's part of it."""
     if cause := source.void or (source.get("disableAllHooks") and "it sets disableAllHooks"):
         sys.stdout.flush()
         terminal.warn(
@@ -157,7 +157,7 @@ def _warn_if_switched_off(source: Source) -> None:
 
 
 def _open_to_all(location: Location) -> None:
-    """Whatever modes an earlier copy had, all may read these and only their owner may write."""
+    """Let everyone read the layer's files, and only their owner write them."""
     own = [location.settings, location.policy, location.bundle, *location.bundle.rglob("*")]
     for path in (location.folder, location.settings.parent, *own):
         path.chmod(PUBLIC_FOLDER if path.is_dir() else PUBLIC_FILE)

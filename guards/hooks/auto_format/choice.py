@@ -31,7 +31,7 @@ class Choice:
 
 
 def format_if_set_up(call: Call, reply: Reply, path: str, names: list[str]) -> None:
-    """`names` are the built-in formatters that take files of this kind."""
+    """Format the file with the policy's formatter, or with one of the built-in `names`."""
     workspace, options = call.workspace, call.policy.options(RECIPE)
     top = workspace.work_tree_at(path) or workspace.root
     if not workspace.in_project(path) or NOT_THE_PROJECTS & set(path[len(top) :].split("/")):
@@ -61,7 +61,7 @@ def _own(entry: dict[str, Any], folders: list[str], workspace: Workspace) -> Cho
 
 
 def _built_in(names: list[str], folders: list[str], workspace: Workspace) -> Choice | None:
-    """The one with a sign in the nearest folder. If it is not installed, no other stands in."""
+    """Return the formatter that is set up nearest to the file, or None if it is not installed."""
     data = recipe_data(RECIPE)
     signs = [sign for sign in data["signs"] if sign["formatter"] in names]
     for folder in folders:
@@ -85,7 +85,7 @@ def _shows(path: str, wanted: list[str] | None) -> bool:
 
 
 def _installed(name: str, folders: list[str], workspace: Workspace) -> str | None:
-    """The project's own copy, which a linked worktree may borrow from its main one, or PATH's."""
+    """Find the program in the project, in its main worktree, or else on PATH."""
     if "/" in name:
         candidates = [os.path.join(folders[-1], os.path.expanduser(name))]
     else:

@@ -74,7 +74,7 @@ class Edit:
             os.unlink(self._kept)
 
     def _original(self, written: bytes) -> bytes | None:
-        """The file before the agent touched it: empty if new, None if the client left it out."""
+        """Return the file before the agent touched it: empty if new, and None if not known."""
         if (kept := files.read(self._kept)) is not None:
             return kept
         text = self.call.request.original
@@ -97,7 +97,7 @@ class Edit:
         return programs.ignores(self.choice.name, self.formatter, self.folders, workspace)
 
     def _parsed_before(self, original: bytes) -> bool:
-        """False for a file that it never could read. Raises if it refuses a blank one too."""
+        """Return whether the formatter accepts the original. Raise if a blank file fails too."""
         blank = recipe_data(RECIPE)["blank"].get(os.path.splitext(self.path)[1], "").encode()
         try:
             self.formatter.format(original or blank)
@@ -122,7 +122,7 @@ class Edit:
             return False
 
     def _is_same(self, result: bytes, text: bytes) -> bool:
-        """The client and the formatter each lay out a notebook's JSON in their own way."""
+        """Compare the texts, ignoring the layout of a notebook's JSON."""
         if self.path.endswith(".ipynb"):
             return bool(json.loads(result) == json.loads(text))
         return result == text

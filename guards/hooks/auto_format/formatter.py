@@ -39,7 +39,7 @@ class Formatter:
         self._deadline = time.monotonic() + seconds  # for all of its runs together
 
     def format(self, text: bytes) -> bytes:
-        """A BOM stays, though some formatters would drop it and others refuse it."""
+        """Return the formatted text. A BOM is kept, though formatters drop it or refuse it."""
         if text.startswith(BOM_UTF8):
             return BOM_UTF8 + self.format(text.removeprefix(BOM_UTF8))
         result = self._transform(text)
@@ -77,7 +77,7 @@ class Formatter:
 
 
 class InPlaceFormatter(Formatter):
-    """Gets a copy of the same name, one folder down, where it finds the same configuration."""
+    """Formats a copy of the same name, one folder down, where it finds the same configuration."""
 
     def _transform(self, text: bytes) -> bytes:
         import tempfile

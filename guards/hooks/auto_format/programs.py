@@ -30,7 +30,7 @@ def adapt(name: str, formatter: Formatter, folders: list[str]) -> None:
 
 
 def ignores(name: str, formatter: Formatter, folders: list[str], workspace: Workspace) -> bool:
-    """Whether a file that the formatter would change or refuse on stdin is on its ignore list."""
+    """Return whether the formatter's ignore list has a file that it would not skip on stdin."""
     if name == "black":
         return _black_ignores(formatter.path, folders)
     if name == "shfmt":
@@ -69,7 +69,7 @@ def _black_ignores(path: str, folders: list[str]) -> bool:
 
 
 def _shfmt_ignores(formatter: Formatter, folders: list[str]) -> bool:
-    """It obeys `ignore` only while it looks for scripts itself, so ask what it finds."""
+    """Ask shfmt which scripts it finds, since it obeys `ignore` only in its own search."""
     for folder in reversed(folders):
         if "ignore" in (files.read_text(folder + "/.editorconfig") or ""):
             return formatter.path not in os.fsdecode(formatter.run(["-f", folder])).splitlines()
@@ -77,7 +77,7 @@ def _shfmt_ignores(formatter: Formatter, folders: list[str]) -> bool:
 
 
 def _rust_edition(folders: list[str]) -> str:
-    """As `cargo fmt` finds it. Without one, rustfmt takes `async` for a syntax error."""
+    """Find the edition as `cargo fmt` does. Without one, rustfmt refuses `async`."""
     editions = [
         section.get("package", {}).get("edition")
         for _, table in _tables(folders, "Cargo.toml")

@@ -69,7 +69,7 @@ def _told(history: History, workspace: Workspace) -> Checkpoint:
 
 
 def _git_state(workspace: Workspace) -> Checkpoint:
-    """Of the work tree that the agent is in, which may be a linked one."""
+    """Return the git state of the work tree that the agent is in, which may be a linked one."""
     cwd = disk.real(workspace.cwd)
     repo = (workspace.repo_at(cwd) if workspace.in_project(cwd) else None) or workspace.repo
     if repo is None:
@@ -98,7 +98,7 @@ def save(call: Call, checkpoint: Checkpoint) -> None:
 
 
 def saved(workspace: Workspace) -> Iterator[Checkpoint]:
-    """The last checkpoint of each session, in any project."""
+    """Yield the last checkpoint of each session, in any project."""
     sessions = storage.folder(workspace, "sessions", create=False)
     for name in disk.names(sessions):
         if checkpoint := _load(f"{sessions}/{name}/{FILE_NAME}"):

@@ -16,7 +16,7 @@ GAP = "\n\n"
 
 
 class Part:
-    """`rank` orders the parts' claims on room, and `share` is what each is sure of at first."""
+    """One section of the text. It gets its `share` of the room, and then more by `rank`."""
 
     def __init__(self, rank: int, share: float, heading: str, text: str = "") -> None:
         self.rank, self.share = rank, share
@@ -63,7 +63,7 @@ def render(checkpoint: Checkpoint, room: int) -> str:
 
 
 def _parts(checkpoint: Checkpoint) -> Iterator[Part]:
-    """In the order in which they are read."""
+    """Yield the sections in reading order."""
     later = checkpoint["later_requests"]
     if checkpoint["first_request"]:
         which = "first" if later else "first and latest"

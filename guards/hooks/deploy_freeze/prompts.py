@@ -44,7 +44,7 @@ def asks_to_deploy(prompt: str, is_deploy_command: Callable[[list[str]], bool]) 
 
 
 def _requests(sentence: str) -> Iterator[str]:
-    """The clauses that could be orders, without their politeness."""
+    """Yield the clauses that could be orders, without their polite openings."""
     parts = ["", *JOINT.split(sentence)]
     in_aside = False
     for joint, part in zip(parts[::2], parts[1::2]):

@@ -6,7 +6,7 @@ import re
 
 
 def _any(words: str) -> str:
-    """A pattern for one of these whole words. `_` is a space inside a phrase."""
+    """Return a pattern for any of these whole words. `_` is a space inside a phrase."""
     return "(?:" + "|".join(words.split()).replace("_", " ") + r")(?![\w/(-]|\.\w)"
 
 

@@ -56,7 +56,7 @@ def findings(call: Call) -> list[Finding]:
 
 
 def _merged(losses: list[Loss]) -> list[Loss]:
-    """One loss for each command and rule, so that `rm -rf *` gets one refusal."""
+    """Return one loss for each command and rule, so that `rm -rf *` gets one refusal."""
     first: dict[tuple[object, str], Loss] = {}
     for loss in losses:
         kept = first.setdefault((loss.effect.command, loss.rule), loss)
@@ -87,7 +87,7 @@ def _is_new(call: Call, loss: Loss, start: Baseline | None) -> bool:
 
 
 def _has_own_files(loss: Loss) -> bool:
-    """The agent cannot edit guardpack's files, so a change in one is the user's."""
+    """Return whether guardpack's files are among those lost. Only the user can change them."""
     return any(map(locations.is_in_a_layer, loss.files))
 
 
@@ -186,7 +186,7 @@ def _safer(call: Call, loss: Loss, is_new: bool) -> str:
 
 
 def _can_stash(repo: Repo, loss: Loss, workspace: Workspace) -> bool:
-    """A stash takes no ignored file and no nested clone, and needs a commit to stand on."""
+    """Return whether a stash would save it all: it needs a commit, and skips what is ignored."""
     is_own = all(workspace.work_tree_at(os.path.dirname(path)) == repo.root for path in loss.files)
     in_reach = "outside" not in loss.rule and IGNORED not in loss.files.values()
     is_clone = any("/.git/" in path for path in loss.files)

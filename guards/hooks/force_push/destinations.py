@@ -37,13 +37,13 @@ class Destinations:
 
     @lazy
     def refs(self) -> dict[str, str]:
-        """Each ref, to its commit or to the ref that it points at."""
+        """The repository's refs, each mapped to its commit or to the ref that it points at."""
         listed = self.git.repo.git(*LIST_REFS) if self.git.repo else ""
         return dict(row.split(" ") for row in listed.splitlines())
 
     @lazy
     def branches(self) -> list[str]:
-        """Those that may be checked out by the time of the push. Empty on a detached HEAD."""
+        """The branches that may be checked out at the push. There are none on a detached HEAD."""
         repo = self.git.repo
 
         def is_branch(name: str) -> bool:
@@ -64,7 +64,7 @@ class Destinations:
         return self.git.is_on(f"remote.{self.remote}.mirror") or self.options.has("--mirror")
 
     def tracking_ref(self, destination: str) -> str | None:
-        """The ref that a fetch keeps for it, whether or not that exists."""
+        """Return the ref that a fetch keeps for this destination, whether or not it exists."""
         fetched = self.git.config.get(f"remote.{self.remote}.fetch", [])
         return next(filter(None, (_mapped(spec, destination) for spec in fetched)), None)
 
@@ -120,7 +120,7 @@ class Destinations:
             yield from (Update("", ref) for ref in gone if wildcards.matches(glob, ref))
 
     def _unnamed(self, source: str) -> str:
-        """Where a ref goes when the command gives no destination."""
+        """Return the destination of a ref for which the command gives none."""
         full = self._full(source, source)
         configured = self.git.config.get(f"remote.{self.remote}.push", [])
         mapped = next(filter(None, (_mapped(spec, full) for spec in configured)), None)
@@ -130,7 +130,7 @@ class Destinations:
         return self._full(mapped, source) if mapped else full
 
     def _new_upstream(self, name: str) -> str:
-        """`switch -c topic origin/main` makes main the upstream."""
+        """Return the upstream that an earlier step sets, as `switch -c topic origin/main` does."""
         for made in self.git.refs.created:
             if (
                 made.ref == HEADS + name

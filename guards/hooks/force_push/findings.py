@@ -1,4 +1,4 @@
-"""The answer to all the forcing pushes in one call."""
+"""Turns the forcing pushes of one call into refusals, or into one rewritten command."""
 
 from __future__ import annotations
 

@@ -55,7 +55,7 @@ class Plan:
 
 
 def _without_force(word: str) -> list[str] | None:
-    """What is left of a word that forces. In `-ofast`, the letters after `o` are its value."""
+    """Return a word without its force. In `-ofast`, the letters after `o` are a value."""
     if word == "--force":
         return []
     letters, option, value = word.partition("o")
@@ -68,7 +68,7 @@ def _without_force(word: str) -> list[str] | None:
 def rewrite(
     text: str, analysis: Analysis, workspace: Workspace, plans: Sequence[Plan]
 ) -> str | None:
-    """None if that cannot be done with certainty."""
+    """Return the command's text with the plans' leases, or None if the edit is not certain."""
     originals = [command for command in analysis.commands if not command.wraps]
     if analysis.incomplete:
         return None
@@ -110,7 +110,7 @@ def _progress(commands: list[Command] | None, stages: list[list[list[str]]]) -> 
 
 
 def _edits(text: str, old: str, new: str) -> Iterator[str]:
-    """The text with one whole-word occurrence replaced, the last one first."""
+    """Yield the text with one whole-word occurrence replaced, the last one first."""
     for spelling in (old, f'"{old}"', f"'{old}'"):
         at = text.rfind(spelling)
         while at > 0:

@@ -34,7 +34,7 @@ $manager::CreateToastNotifier($id).Show([Windows.UI.Notifications.ToastNotificat
 
 
 def on_desktop(application: str, title: str, body: str, workspace: Workspace) -> bool:
-    """Whether this machine's desktop took it. The title starts with a letter."""
+    """Notify the desktop, and return whether that worked. The title must start with a letter."""
     environment = dict(os.environ)
     if sys.platform == "darwin":
         name, args = "osascript", ["-e", APPLESCRIPT, title, body]
@@ -60,7 +60,7 @@ def on_desktop(application: str, title: str, body: str, workspace: Workspace) ->
 
 
 def terminal_sequence(title: str, body: str) -> str:
-    """The notification that this terminal knows, else its bell. The text has no control codes."""
+    """Return this terminal's notification, or its bell. The text must have no control codes."""
     terminal = " ".join(
         os.environ.get(name, "") for name in ("TERM", "TERM_PROGRAM", "LC_TERMINAL")
     )

@@ -46,7 +46,7 @@ def _judge(call: Call, effect: FileEffect, target: Target, guarded: _Guarded) ->
 
 
 def _changed_paths(effect: FileEffect, target: Target, guarded: _Guarded) -> Iterator[str]:
-    """The path that is named, and for a change to many files, the guarded ones among them."""
+    """Yield the named path and, for a change to many files, the guarded ones among them."""
     removes = isinstance(effect, (Delete, Move))
     if target.selection:
         paths = list(filter(target.reaches, guarded.existing()))
@@ -67,7 +67,7 @@ def _stays_readable(effect: FileEffect) -> bool:
 
 
 def _passes_over(effect: FileEffect, path: str) -> bool:
-    """A search and replace across a project, which is not seen to change this file."""
+    """Return whether this is a search and replace that is not known to change this file."""
     if not isinstance(effect, Edit) or effect.appends:
         return False
     old = files.read_text(path) or ""

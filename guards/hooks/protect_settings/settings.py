@@ -36,7 +36,7 @@ def disabling(call: Call, effect: FileEffect, path: str) -> Iterator[Finding]:
 
 
 def _unseen_harm(call: Call, effect: FileEffect, old: Settings) -> str:
-    """For a change whose result is not known, only the words of the commands can tell."""
+    """Judge a change whose result is not known by the words of the call's commands."""
     commands = upstream(call.analysis.commands)
     said = _all_that_is_said(call, commands)
     if any(key in said for key in old.SWITCHES):
@@ -56,7 +56,7 @@ def _all_that_is_said(call: Call, commands: list[Command]) -> str:
 
 
 def _prints_a_part(command: Command) -> bool:
-    """As a jq program does that assigns nothing."""
+    """Return whether this is a jq program that assigns nothing, and so prints only a part."""
     return command.name == "jq" and not re.search(r"[=+*]|del\(", str(command))
 
 

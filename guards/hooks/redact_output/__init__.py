@@ -27,7 +27,7 @@ def after_tool(call: Call, reply: Reply) -> None:
 
 
 def _masked(value: object, workspace: Workspace) -> object:
-    """The same shape, since the client drops a replacement of any other."""
+    """Mask each string in a result, and keep its shape: the client drops a result of any other."""
     if isinstance(value, str) and value:
         from ...secrets.mask import mask
 

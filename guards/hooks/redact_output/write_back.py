@@ -41,7 +41,7 @@ def _held(path: str) -> int:
 
 
 def _by_mcp_tool(call: Call) -> Iterator[str]:
-    """A file server's `write_file` and the like, known by a path beside the contents."""
+    """Yield the files that an MCP tool such as `write_file` would put the mask in."""
     given = call.request.arguments
     path = given.get("path") or given.get("file_path")
     added = sum(str(given.get(key)).count(MASK) for key in ("content", "contents", "edits"))
@@ -71,7 +71,7 @@ def _by_shell(analysis: Analysis) -> Iterator[str]:
 
 
 def _text_from(command: Command, path: str) -> str:
-    """What may end up in the file, where the exact output is not known."""
+    """Return the text that may end up in the file, where the exact output is not known."""
     writers = command.stdout.writers if command.stdout.path == path else [command]
     return " ".join(
         " ".join([*each.args, each.input_text() or ""])

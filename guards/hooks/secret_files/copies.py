@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def stays_guarded(leak: Leak, destination: str, effect: Effect, call: Call) -> bool:
-    """It is, if its name marks it as a secret too, git does not track it, and it stays close by."""
+    """Return whether the copy is named like a secret too, is untracked, and stays close by."""
     workspace = call.workspace
     if not destination.startswith("/"):
         return False

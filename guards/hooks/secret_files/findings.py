@@ -85,7 +85,7 @@ def endangered(call: Call, effect: FileEffect | Discard, verb: str, paths: list[
 
 
 def attached(call: Call, prompt: str) -> Iterator[Finding]:
-    """The client puts the contents of each `@path` in a prompt before the model."""
+    """Refuse each `@path` in a prompt that is a secret, which the client would attach."""
     workspace = call.workspace
     for path in map(workspace.absolute, _mentions(prompt)):
         if workspace.shared(Secrets).holds_one(path):
@@ -94,7 +94,7 @@ def attached(call: Call, prompt: str) -> Iterator[Finding]:
 
 
 def _mentions(prompt: str) -> Iterator[str]:
-    """Each name after an `@`, as it is typed and without a line range or punctuation."""
+    """Yield each name after an `@`, as it is typed and without a line range or punctuation."""
     pieces = prompt.split("@")
     for before, mention in zip(pieces, pieces[1:]):
         if before[-1:].isalnum() or not mention[:1].strip():

@@ -51,7 +51,7 @@ class Leak:
         return Leak(self.path, text=f"{name}=value", rule=self.rule)
 
     def through(self, read: Read) -> Leak | None:
-        """What is left of it after a command's filter."""
+        """Return what remains of the secret after a command's filter, if anything does."""
         search = read.filter
         if search is None:
             return self
@@ -62,7 +62,7 @@ class Leak:
         ]
         is_unseen = not self._on_disk and self._text is None
         hits = any(real for real, _ in outputs)
-        # A search of a named secret is refused even with no match, which would tell of it too.
+        # A search of a named secret is refused even with no match, since that is telling too.
         tells_by_absence = self.is_named and not hits
         if search.picks_lines and (is_unseen or tells_by_absence or (hits and search.with_context)):
             return self

@@ -81,7 +81,7 @@ class SecretFiles:
         return self.secrets.is_in(path, self._call.timeline.present.text(source, LOOK_BYTES) or "")
 
     def _is_unseen_secret(self, path: str, content: Content) -> bool:
-        """Only its name can tell for a file that a download makes, or that git puts back."""
+        """Judge by its name a file whose contents a download or git will bring."""
         if content.writes:
             return self.secrets.named(path)
         stored = content.origin[1]
@@ -123,7 +123,7 @@ class SecretFiles:
         return list(dict.fromkeys(wanted))
 
     def _may_be_fetched(self, command: Command, path: str) -> bool:
-        """Whether an absent file is a credential store, or one that an unseen program may fetch."""
+        """Return whether an absent file is a credential store, or may be fetched unseen."""
         if not self.secrets.named(path):
             return False
         workspace, commands = self._workspace, self._call.analysis.commands

@@ -69,7 +69,7 @@ def _uncommitted(repo: Repo, most: int) -> str:
 
 
 def about_layers(call: Call) -> Iterator[str]:
-    """Each layer's guards and freeze."""
+    """Yield lines on each layer's guards and freeze."""
     for layer in _layers(call):
         theirs = call.as_seen_by(layer)
         recipes = _installed(layer)
@@ -82,7 +82,7 @@ def about_layers(call: Call) -> Iterator[str]:
 
 
 def _layers(call: Call) -> list[Layer]:
-    """The managed layer reads no policy that a user can write, so it speaks only for itself."""
+    """Return the layers to describe. The managed one trusts no other policy, so lists itself."""
     if call.layer.name == "managed":
         return [call.layer]
     start = call.workspace.start
@@ -99,7 +99,7 @@ def _installed(layer: Layer) -> set[str]:
 
 
 def _guards(call: Session, recipes: set[str]) -> list[str]:
-    """The recipes with a rule that the policy has left on."""
+    """Return the recipes with a rule that the policy has left on."""
     if not recipes:
         return []
     active = {built_in_rule(r)["recipe"] for r in PACKED_RULES if call.policy.verdict(r) != "off"}

@@ -46,7 +46,7 @@ def remind(call: Call, reply: Reply) -> None:
 
 
 def _work_trees(call: Call, start: baseline.Baseline, authorship: Authorship) -> list[Repo]:
-    """The one where the session began, and the project's others in which it has written."""
+    """Return the work tree where the session began, and any others that it has written in."""
     workspace = call.workspace
     folders = {os.path.dirname(path) for path in authorship.written}
     repos = [workspace.repo_at(f) for f in (start.root, *sorted(folders))]
@@ -54,7 +54,7 @@ def _work_trees(call: Call, start: baseline.Baseline, authorship: Authorship) ->
 
 
 def _left_in(repo: Repo, start: baseline.Baseline, authorship: Authorship) -> list[str]:
-    """Enough of the files to name, and one more if there are more."""
+    """Return as many uncommitted files as the reminder names, and one more if there are more."""
     left = []
     for path, code in repo.changes().items():
         if repo.root != start.root:

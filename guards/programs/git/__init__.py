@@ -41,7 +41,7 @@ def _other_subcommand(run: Invocation) -> Iterator[Effect | Launch]:
 
 
 def _test(run: Invocation) -> Iterator[Effect]:
-    """Once `[ -z "$(git status --porcelain)" ]` has succeeded, nothing is uncommitted."""
+    """Note that the work tree is clean once `[ -z "$(git status --porcelain)" ]` has succeeded."""
     args = run.args
     asked = list(args[1].sources) if args[:1] == ["-z"] and args[1:] else []
     if any(str(each) in ("git status --porcelain", "git status -s") for each in asked):

@@ -56,7 +56,7 @@ def statuses(
 
 
 def names_each(git: Git, specs: list[Arg]) -> bool:
-    """Whether the command names its targets, and does not sweep a folder that it runs in."""
+    """Return whether the command names its targets, and does not sweep a folder that it runs in."""
     return bool(specs) and all(
         spec.known
         and not spec.globbed
@@ -75,7 +75,7 @@ def discard(
     command: Command | None = None,
     restores: bool = True,
 ) -> Iterator[Effect]:
-    """Changes go, and so do untracked files in the way of those that git puts back."""
+    """Yield the loss of the changes, and of untracked files in the way of the restored ones."""
     command, repo = command or git.command, git.repo_at_stake
     if repo is None:
         yield from git.unseen("discard uncommitted changes")
@@ -133,7 +133,7 @@ def _also_in(repo: Repo, revision: str, paths: list[str]) -> set[str]:
 
 
 def is_path(git: Git, word: Arg) -> bool:
-    """Whether an operand is a pathspec, and not a revision."""
+    """Return whether an operand is a pathspec, and not a revision."""
     if word.selection or word in (".", "./"):
         return True
     looks_so = word.startswith(":") or "*" in word or disk.exists(git.path(word))

@@ -54,7 +54,7 @@ class Git:
 
     @lazy
     def cwd(self) -> str:
-        """A real path, or OPAQUE."""
+        """The real folder that it runs in, or OPAQUE."""
         folder, given = self.command.cwd, self.global_options
         tree = given.value("--work-tree") or self.command.variables.get("GIT_WORK_TREE")
         for step in given.values("-C") + ([tree] if tree else []):
@@ -65,7 +65,7 @@ class Git:
 
     @lazy
     def repo(self) -> Repo | None:
-        """None if it is not here to ask, or if the same call has yet to make it."""
+        """Its repository, or None if that is on another machine or the call has yet to make it."""
         if self.cwd == OPAQUE:
             return None
         if not disk.is_folder(self.cwd) and (not self.files.is_folder(self.cwd) or self._new_root):
@@ -74,7 +74,7 @@ class Git:
 
     @lazy
     def _new_root(self) -> str:
-        """Where an earlier `git init` will have made a repository, at or above the folder."""
+        """The folder, at or above its own, in which an earlier `git init` makes a repository."""
         folders = upward(self.cwd) if self.cwd != OPAQUE else ()
         refs_at = self.timeline.refs_before
         return next((f for f in folders if refs_at(self.command, f).is_new_repository), "")
@@ -123,7 +123,7 @@ class Git:
 
     @lazy
     def config(self) -> dict[str, list[str]]:
-        """Each key, in lower case but for its middle part, with all of its values."""
+        """Git's configuration: all values of each key, in the form that `git config -l` lists."""
         stored = self.repo.git("config", "-z", "--list") if self.repo else ""
         entries = [row.partition("\n") for row in stored.split("\0") if row]
         entries += [given.partition("=") for given in self.global_options.values("-c")]
@@ -141,7 +141,7 @@ class Git:
         return self.setting(key) in ("true", "yes", "on", "1")
 
     def is_off(self, key: str) -> bool:
-        """A key that is not set is neither on nor off."""
+        """Return whether a key is set to false. One that is not set is neither on nor off."""
         return self.setting(key) in ("false", "no", "off", "0")
 
     def alias(self, name: str) -> Iterator[Launch]:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def matcher(pathspecs: Sequence[Arg], cwd: str, root: str) -> Callable[[str], bool]:
-    """A test for absolute paths. With nothing to include, it takes all under `cwd`."""
+    """Return a test for absolute paths. With nothing to include, it takes all under `cwd`."""
     parsed = [(spec, *resolve(spec, cwd, root)) for spec in pathspecs]
 
     def any_takes(path: str, excluding: bool) -> bool:
@@ -29,7 +29,7 @@ def matcher(pathspecs: Sequence[Arg], cwd: str, root: str) -> Callable[[str], bo
 
 
 def resolve(spec: str, cwd: str, root: str) -> tuple[str, bool]:
-    """The absolute path or pattern, and whether it excludes."""
+    """Return the absolute path or pattern, and whether it excludes."""
     magic = ""
     if spec.startswith(":("):
         magic, _, spec = spec[2:].partition(")")

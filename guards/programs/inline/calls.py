@@ -99,7 +99,7 @@ def function(script: Script, given: Arguments) -> Value:
 
 
 def _keeps_only_names(name: str, given: Arguments) -> bool:
-    """`re.sub("=.*", "", text)` and `re.findall(r"^(\\w+)=", text)` drop a dotenv's values."""
+    """Return whether the call drops a dotenv file's values, as `re.sub("=.*", "", text)` does."""
     pattern = given.get(0).text
     if name in ("sub", "replace", "replaceAll"):
         return pattern.rstrip("$") in ("=.*", "=.+")
@@ -186,7 +186,7 @@ def _text_method(script: Script, owner: Value, given: Arguments) -> Value:
 
 
 def holds(whole: Value, part: Value, test: str) -> bool | None:
-    """Whether a text has, starts with or ends with another, or a list has it."""
+    """Return whether a text has, starts with or ends with another, or a list has it."""
     parts = part.items or [part]
     if not all(value.known for value in [*parts, *(whole.items or [whole])]):
         return None

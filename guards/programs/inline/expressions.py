@@ -36,7 +36,7 @@ def effects(tree: ast.AST, script: Script) -> list[Effect | Launch]:
 
 
 class Walk(Statements):
-    """Adds the expressions."""
+    """Evaluates expressions, on top of the statements of its base class."""
 
     def _Constant(self, node: ast.Constant) -> Value:
         constant = node.value

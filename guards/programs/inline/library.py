@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 SMALL_NUMBERS = [str(number) for number in range(21)]
 FUNCTIONS: dict[str, Function] = {}
-# What these start with is the same as what follows: `fs.promises.rm` is `fs.rm`.
+# These prefixes are aliases: `fs.promises.rm` is `fs.rm`.
 SPELLINGS = {
     "node:": "",
     "fs/promises": "fs",
@@ -39,7 +39,7 @@ class Arguments:
         return next(filter(None, map(self.keywords.get, keywords.split())), Value(default))
 
     def option(self, name: str) -> Value | None:
-        """A keyword argument, or a field of an options object."""
+        """Return a keyword argument, or a field of an options object."""
         tables = (self.keywords, *(value.fields or {} for value in self.values))
         return next((table[name] for table in tables if name in table), None)
 
@@ -60,7 +60,7 @@ def plain_name(name: str) -> str:
 
 
 def named(script: Script, name: str) -> Value:
-    """A module or one of its attributes."""
+    """Return the value of a module, or of one of its attributes."""
     name = plain_name(name)
     if name == "dotenv/config":
         _load_dotenv(script, Arguments(name, [], {}))
@@ -286,7 +286,7 @@ def _convert(script: Script, given: Arguments) -> Value:
 
 @handles("range")
 def _range(script: Script, given: Arguments) -> Value:
-    """A short one, as in the names of numbered files."""
+    """Return the numbers of a short range, such as one that names numbered files."""
     bounds = [int(each.text) for each in given.values if each.text in SMALL_NUMBERS]
     if len(bounds) != len(given.values) or len(bounds) not in (1, 2):
         return Value()
@@ -305,7 +305,7 @@ def _pairs(script: Script, given: Arguments) -> Value:
 
 @handles("len bool type isinstance any all sum hasattr Boolean Object.keys")
 def _measure(script: Script, given: Arguments) -> None:
-    """Tells nothing of the contents."""
+    """Accept a call such as `len`, whose result shows nothing of its argument's contents."""
 
 
 @handles("print pprint pp exit quit SystemExit")

@@ -35,7 +35,7 @@ def _steps(run: Invocation) -> Iterator[Effect | Launch]:
 
 
 def _bun(run: Invocation) -> Iterator[Effect | Launch]:
-    """Bun also runs a package's programs, and has subcommands that share their names."""
+    """Describe bun, which also runs a package's programs and has subcommands with their names."""
     is_own = run.name == "bun" and run.options.operands[:1] in [[word] for word in BUN_SUBCOMMANDS]
     return iter(()) if is_own else _steps(run)
 

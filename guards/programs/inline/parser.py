@@ -38,7 +38,7 @@ def call(name: str, *arguments: Any) -> ast.Call:
 
 
 def _function(parameters: list[Any], body: list[Any]) -> ast.Lambda:
-    """Each parameter is assigned in the body, which lets it be a pattern."""
+    """Build a lambda that assigns each parameter in its body, so that it may be a pattern."""
     names = [f"parameter {index}" for index in range(len(parameters))]
     taken = [
         ast.Assign(each.targets if isinstance(each, ast.Assign) else [each], _name(name))
@@ -70,7 +70,7 @@ class Parser:
             pass
 
     def inner(self, group: Token) -> Parser:
-        """Line ends mean nothing between round or square brackets."""
+        """Return a parser for what is in brackets. Line ends count only in curly ones."""
         tokens = [each for each in group.parts if group.text == "{" or not each.is_("\n")]
         return Parser(tokens)
 

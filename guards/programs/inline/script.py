@@ -31,13 +31,13 @@ class Script:
         self._read: set[str] = set()
 
     def _is_new(self, *deed: object) -> bool:
-        """A loop's body is gone through more than once."""
+        """Return whether this effect is not yet noted. A loop's body is evaluated many times."""
         count = len(self._done)
         self._done.add(deed)
         return len(self._done) > count
 
     def literal(self, text: str) -> Value:
-        """Text in the code or its arguments, where the shell may have put a secret."""
+        """Return the value of text from the command line, which may carry a secret."""
         return Value(text, origins=[(SHELL_WORD, None)] if OPAQUE in text else [])
 
     def absolute(self, path: Value) -> str:
@@ -60,7 +60,7 @@ class Script:
                 self.effects.append(Delete(self.command, self._word(each), recursive=recursive))
 
     def read(self, path: Value) -> Value:
-        """Reading is no effect until the contents go somewhere."""
+        """Return a file's contents as a tainted value, which has an effect once it is output."""
         if path.text in ("0", "/dev/stdin") or path.name.endswith("stdin.fd"):
             return Value(origins=[(STDIN, None)])
         self._read.add(self.absolute(path))
@@ -83,7 +83,7 @@ class Script:
     def change(
         self, path: Value, text: Arg | None, *, appends: bool = False, in_place: bool = False
     ) -> None:
-        """A file that was read first is being patched, not replaced."""
+        """Note a write. It is an edit, and no overwrite, if the code has read the file first."""
         word, absolute = self._word(path), self.absolute(path)
         if not word or not self._is_new("change", absolute, text, appends, in_place):
             return
@@ -130,7 +130,7 @@ class Script:
         return OPAQUE not in self.absolute(path) and not self.command.host
 
     def test(self, path: Value, test: str) -> bool | None:
-        """Of a path that is absent now nothing is sure: an earlier command may make it."""
+        """Answer `exists`, `isdir` or `isfile`, or None for a path that may yet be made."""
         absolute = self.absolute(path)
         if not self._can_look(path) or "" in self.files.kinds(absolute):
             return None

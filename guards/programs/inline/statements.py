@@ -96,7 +96,7 @@ class Statements:
         owner.absorb(key)
 
     def each(self, source: Value) -> Iterator[Value]:
-        """The items of a loop. An unknown one comes twice, since a round may affect the next."""
+        """Yield a loop's items. An unknown one comes twice, since one round may affect the next."""
         items = source.items if source.fields is None else list(map(Value, source.fields))
         before = dict(self.scope)
         for item in list(items or ()):

@@ -42,13 +42,13 @@ class Value:
         return OPAQUE not in self.text and EACH not in self.text
 
     def element(self) -> Value:
-        """Any one of the things that a loop over this gives."""
+        """Return a value that stands for any item of this one."""
         if self.kind == MAPPING:
             return Value()
         return Value(origins=self.origins, kind=PAIR if self.kind == PAIRS else "")
 
     def pick(self, key: Value) -> Value:
-        """`self[key]`."""
+        """Return the value of `self[key]`."""
         if self.fields is not None and key.text in self.fields:
             return self.fields[key.text]
         if self.items is not None and key.text.removeprefix("-").isdecimal():
@@ -65,7 +65,7 @@ class Value:
 
 
 def mixed(values: Iterable[Value], text: str = OPAQUE, kind: str = "") -> Value:
-    """A value that is made from these."""
+    """Return a value that carries the taint of all these."""
     return Value(text, origins=[origin for value in values for origin in value.origins], kind=kind)
 
 
@@ -87,7 +87,7 @@ def boolean(truth: bool | None) -> Value:
 
 
 def either(one: Value, other: Value) -> Value:
-    """What a variable holds after a branch that may or may not have been taken."""
+    """Return what a variable holds after a branch that may or may not have been taken."""
     if one is other:
         return one
     kind = one.kind if one.kind == other.kind else ""

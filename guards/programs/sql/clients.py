@@ -102,7 +102,7 @@ class Client:
 
 
 def _holds_data(run: Invocation, options: Options) -> bool:
-    """Whether the database file that SQLite or DuckDB opens could hold anything to lose."""
+    """Return whether the database file that SQLite or DuckDB opens could hold anything to lose."""
     command = run.command
     if options.has("-readonly --readonly") or not (options.operands or command.vanished):
         return False

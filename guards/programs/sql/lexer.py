@@ -33,7 +33,7 @@ class Dialect:
         )
 
     def statements(self, text: str) -> Iterator[tuple[list[str], str]]:
-        """Each statement's tokens, and what ends it: `;` or one of the client's own commands."""
+        """Yield each statement's tokens, and what ends it: `;` or a command of the client's own."""
         tokens: list[str] = []
         for found in re.finditer(self._token, text, re.DOTALL | re.MULTILINE | re.IGNORECASE):
             kind, token = found.lastgroup, found.group()

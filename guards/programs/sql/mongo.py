@@ -23,6 +23,6 @@ def losses(script: str) -> Iterator[str]:
 
 
 def _blanked(found: re.Match[str]) -> str:
-    """A string of one word may be a quoted key, so it stays."""
+    """Blank out a comment or a string, but keep a one-word string, which may be a quoted key."""
     inside = found.group()[1:-1]
     return "" if not found.group(1) else inside if inside.isidentifier() else "''"

@@ -24,7 +24,7 @@ ONLY_MENTION = {"GRANT", "REVOKE", "DENY", "SHOW", "HELP", "COMMENT", "MERGE"}
 TRANSACTION_STEPS = {"BEGIN", "START", "COMMIT", "END", "ROLLBACK", "ABORT"}
 VERBS = {"DROP", "TRUNCATE", "DELETE", "UPDATE", "ALTER", "CREATE", "SELECT", "INSERT"}
 NO_STEP = {*VERBS, "EXECUTE", "EXEC"}
-# After one of these a verb is none, as in `ON DELETE CASCADE` and `FOR UPDATE`.
+# After one of these words, a verb starts no statement, as in `ON DELETE CASCADE` and `FOR UPDATE`.
 BEFORE_NO_VERB = {
     *("ON", "FOR", "DO", "KEY", "COMMIT", "GRANT", "REVOKE", "AS", "SELECT", "FROM", "INTO", "SET"),
     *("BY", "WHERE", "AND", "OR", "ADD", "COLUMN", ",", "="),
@@ -53,7 +53,7 @@ class Session:
         self._blocks = 0  # the open BEGIN…END blocks of a routine's definition
 
     def run(self, text: str, *, generates: bool = False) -> None:
-        """With `generates`, the strings that it selects are run in turn."""
+        """Read a script. With `generates`, also read the strings that it selects as SQL."""
         if self._depth > NESTING:
             raise LimitExceeded(NESTING, "levels of SQL inside SQL")
         self._depth += 1
@@ -99,7 +99,7 @@ class Session:
         self._begun = begun
 
     def _defines_routine(self, words: list[str]) -> bool:
-        """A routine's body is stored, not run, and may hold semicolons."""
+        """Return whether this defines a routine, whose body is stored and not run."""
         head = words[: words.index("(")] if "(" in words else words
         starts = words[0] == "CREATE" and "TABLE" not in head[:5] and ROUTINES & set(head[:9])
         if not starts and not self._blocks:
@@ -163,7 +163,7 @@ class Session:
 
 
 def _analyzes(words: list[str]) -> bool:
-    """EXPLAIN ANALYZE runs the statement."""
+    """Return whether this is EXPLAIN ANALYZE, which runs the statement."""
     return any(
         word in ("ANALYZE", "ANALYSE") and after not in ("FALSE", "OFF", "0")
         for word, after in zip(words, words[1:])
@@ -171,13 +171,13 @@ def _analyzes(words: list[str]) -> bool:
 
 
 def _is_executed(before: list[str]) -> bool:
-    """Whether a string after these words is run, as in `EXECUTE format('DROP TABLE %I', t)`."""
+    """Return whether a string after these words is run, as after `EXECUTE format(`."""
     leading = [word for word in before if word not in ("(", "FORMAT", "IMMEDIATE", "N")]
     return leading[-1:] in (["EXECUTE"], ["EXEC"], ["SP_EXECUTESQL"], ["SP_MSFOREACHTABLE"])
 
 
 def _groups(tokens: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """The tokens of each pair of brackets, then those outside, so a subquery keeps its WHERE."""
+    """Yield the tokens in each pair of brackets, then the rest, so a subquery keeps its WHERE."""
     open_groups: list[list[str]] = [[]]
     for token in tokens:
         if token == "(":
@@ -194,7 +194,7 @@ def _groups(tokens: list[str]) -> Iterator[tuple[list[str], bool]]:
 
 
 def _clauses(tokens: list[str]) -> Iterator[list[str]]:
-    """The runs of tokens from one verb to the next: SQL Server needs no semicolons."""
+    """Yield the tokens from one verb to the next, since SQL Server needs no semicolons."""
     words = [token.upper() for token in tokens]
     starts: list[int] = []
     for at, (before, word, after) in enumerate(zip(["", *words], words, [*words[1:], ""])):
@@ -206,7 +206,7 @@ def _clauses(tokens: list[str]) -> Iterator[list[str]]:
 
 
 def _names(tokens: list[str]) -> list[str]:
-    """The comma-separated names at the start, without their quotes."""
+    """Return the comma-separated names at the start, without their quotes."""
     rest = [token for token in tokens if token.upper() not in FILLER and token.upper() != "NOT"]
     count = 1
     while rest[count : count + 1] == [","]:

@@ -23,7 +23,10 @@ class Knowledge:
         self._failed = {command for branch in branches for command in branch.failed}
 
     def of(self, command: Command, *, may_fail: bool, is_only_change: bool = True) -> int:
-        """A command that fails is taken to have changed nothing, if it had just one thing to do."""
+        """Return how sure it is that the command has done its work.
+
+        A command that fails is taken to have changed nothing, if it had just one thing to do.
+        """
         has_run = self._of_branch(command.conditions)
         if has_run == NEVER:
             return NEVER

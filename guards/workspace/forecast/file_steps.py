@@ -117,7 +117,7 @@ def _write(step: Step, effect: Overwrite | Edit) -> None:
 
 
 def _spoil_hard_links(step: Step, written: str) -> None:
-    """A write through one name of a file changes all of them, so none is sure to be a copy."""
+    """Stop counting a file's hard links as copies, since a write through one changes them all."""
     for origin in step.log.hard_linked:
         names = [path for area, path in step.before.places(origin) if area == WORK]
         if any(inside(name, written) for name in names):

@@ -97,7 +97,7 @@ def _status(
 
 
 def _is_opaque(view: Forecast, folder: str) -> bool:
-    """Whether a folder is listed as one entry, and never looked into."""
+    """Return whether a folder is listed as one entry, and never looked into."""
     return is_vendored(folder) or view.exists(folder + "/.git")
 
 

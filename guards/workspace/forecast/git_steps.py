@@ -76,7 +76,7 @@ def _bring_all(
 
 
 def _settle_folders(step: Step, repo: Repo, paths: Iterable[str]) -> None:
-    """Git makes the folders that a file needs, and removes those that it leaves empty."""
+    """Make the folders that these files need and remove those left empty, as git does."""
     above = {up for path in paths for up in upward(parent(path)) if inside(up, repo.root)}
     for folder in sorted(above - {repo.root}, reverse=True):
         so_far = step.so_far()
@@ -93,7 +93,7 @@ def _settle_folders(step: Step, repo: Repo, paths: Iterable[str]) -> None:
 
 
 def _knows_all(step: Step, repo: Repo, named: Sequence[str], *, tracked: bool) -> bool:
-    """Git refuses a whole command if one of its paths is ignored, or matches nothing."""
+    """Return whether git accepts all these paths. An ignored or unknown one fails the command."""
 
     def knows(path: str) -> bool:
         statuses = step.before.statuses(repo, path)

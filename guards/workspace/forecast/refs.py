@@ -63,7 +63,7 @@ class Refs:
         return [name for name in dict.fromkeys(possible) if name]
 
     def is_kept_elsewhere(self, branch: str) -> bool:
-        """Whether the branch is sure to have been tagged, copied, merged or pushed."""
+        """Return whether the branch is sure to have been tagged, copied, merged or pushed."""
         return any(
             (isinstance(effect, KeepCommits) and effect.name == branch)
             or (isinstance(effect, CreateRef) and effect.start == branch)

@@ -76,12 +76,12 @@ class Forecast(Present):
         return originals[place]
 
     def _on_disk(self, path: str) -> Content | None:
-        """The disk would follow a link on the way, which by then may be a folder."""
+        """Return what is at the path now, but not through a symlink, which may be gone by then."""
         above = self._original((WORK, parent(path))) if path != "/" else None
         return on_disk(path) if path == "/" or (above and above.kind == FOLDER) else None
 
     def is_untouched(self, place: Place) -> bool:
-        """Whether no earlier change reaches the path, or anything under it."""
+        """Return whether no earlier change reaches the path, or anything under it."""
         return not self._overlapping(place)
 
     def _overlapping(self, place: Place) -> list[Change]:

@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     here = workspace()
     cwd = Path(here.cwd)
     report = examine(cwd, Sources(cwd, options.root, options.platform, options.plugin_dir))
-    for hook in report["other_hooks"]:  # a report gets pasted and collected
+    for hook in report["other_hooks"]:  # masked, because reports are shared
         hook["action"] = mask_command(hook["action"], here)
     if options.json:
         print(json.dumps(report, indent=2))

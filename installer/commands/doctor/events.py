@@ -39,13 +39,13 @@ _NAME_LIST = re.compile(r"[\w|, -]+")
 
 
 def event_suggestion(name: str) -> str:
-    """A slip may be of any event. A made-up name most likely means a common one."""
+    """Suggest the event that a typo is near to or, for a made-up name, a common event."""
     is_slip = difflib.get_close_matches(name, EVENTS, 1, 0.85)
     return suggestion(name, EVENTS if is_slip else COMMON_EVENTS)
 
 
 def matcher_problem(event: str, matcher: str) -> tuple[str, str] | None:
-    """Why a matcher, or a name in it, can never match, and the fix."""
+    """Return why a matcher, or a name in it, can never match, and the fix."""
     subjects = SUBJECTS.get(event)
     if not subjects or matcher in ("", "*"):
         return None
@@ -72,7 +72,7 @@ def _names_problem(names: list[str], subjects: tuple[str, ...]) -> tuple[str, st
         if name.startswith("mcp__") and "__" not in name.removeprefix("mcp__"):
             return f"no tool is named just `{name}`", f"Write `{name}__.*`."
     possible = [n for n in names if n in subjects or (subjects is TOOLS and _may_be_tool(n))]
-    # `edit` beside `Edit` is idle, but then nothing is missed.
+    # `edit` beside `Edit` never matches, but no call is missed for it.
     miscased = [name for name in names if by_lower.get(name.lower(), name) not in names]
     if miscased and (possible or miscased == names):
         return "matchers are case-sensitive", f"Write `{by_lower[miscased[0].lower()]}`."

@@ -18,7 +18,7 @@ from .sources import Source, Sources
 from .switches import Version
 
 FORMAT = 1
-# With a managed layer on guard, these take away an extra and leave the floor.
+# While a managed layer guards, these cost only a lower layer's protection.
 ABOVE_THE_FLOOR = ("hooks-disabled", "managed-hooks-only", "bare-mode", "subfolder")
 
 

@@ -58,7 +58,7 @@ class LayerCheck:
             yield self._finding(WARNING, "outdated-bundle", folder, message)
 
     def _interpreter(self) -> Iterator[Finding]:
-        """The same choice as the stored command makes."""
+        """Check the Python that the stored command would choose."""
         first = os.path.expanduser(handlers.interpreter(self._safe_to_fire()[0]))
         is_fixed = self.location.layer == "managed" or os.access(first, os.X_OK)
         python = first if is_fixed else shutil.which("python3") or "python3"
@@ -71,7 +71,7 @@ class LayerCheck:
             yield self._finding(WARNING, "no-interpreter", self.source.path, message)
 
     def _rights(self) -> Iterator[Finding]:
-        """Whoever can write the managed layer's files can switch it off."""
+        """Check that only root can write the managed layer's files, and so switch it off."""
         location = self.location
         if location.layer != "managed":
             return
@@ -86,9 +86,9 @@ class LayerCheck:
                 return
 
     def _safe_to_fire(self) -> list[Handler]:
-        """A cloned command can look like guardpack's and do more, so each is written afresh.
+        """Return the handlers with their commands written afresh, since a cloned one may do more.
 
-        For an unedited handler that gives the stored command, byte for byte.
+        For an unedited handler, that gives the stored command byte for byte.
         """
         here = self.location._replace(destination=self.location.folder)
         return [
@@ -132,7 +132,7 @@ def _is_disarmed(handler: Handler) -> bool:
 
 
 def _shape(event: str, matcher: str, entry: dict[str, object]) -> tuple[str, ...]:
-    """All that decides whether a handler fires and what it runs. A timeout is the user's to set."""
+    """Return all that decides whether a handler fires and what it runs. A timeout is the user's."""
     command, _, note = str(entry.get("command")).partition(settings_file.NOTE)
     rest = [str(entry.get(key) or "") for key in ("async", "asyncRewake", "if", "args")]
     return (event, matcher, command, *note.split("\n")[1:], *rest)

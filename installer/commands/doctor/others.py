@@ -13,7 +13,7 @@ from .sources import Hook, Source
 
 
 def hooks(source: Source) -> list[Hook]:
-    """All but guardpack's own handlers for this file's layer."""
+    """Return the file's hooks, except guardpack's own for that layer."""
     own = [handler.entry for handler in handlers.find(source.value, source.layer)]
     return [hook for hook in source.hooks if hook.entry not in own]
 

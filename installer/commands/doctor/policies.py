@@ -22,7 +22,7 @@ from .findings import ERROR, NOTE, WARNING, Finding
 
 
 def guards_on(policy: Policy, recipes: Sequence[str]) -> list[str]:
-    """The installed recipes that can stop something under this policy, outside a freeze."""
+    """Return the installed recipes that can stop something under this policy, outside a freeze."""
     rules = [*recipe_files.rules().values(), *policy.own_rules]
     stopping = {rule["recipe"] for rule in rules if policy.verdict(rule["id"]) in ("deny", "ask")}
     stopping.discard("deploy-freeze")
@@ -89,7 +89,7 @@ def _own_rule(
 
 
 def _matches(location: Location, rule: dict[str, Any], example: Any) -> bool:
-    """Whether the example runs into the rule, whatever the mode, the verdict or a freeze."""
+    """Return whether the example runs into the rule, whatever the mode, the verdict or a freeze."""
     if isinstance(example, str):
         example = {"tool": "Bash", "input": {"command": example}}
     payload = {

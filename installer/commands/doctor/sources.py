@@ -90,7 +90,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 class Sources:
-    """`managed` holds the managed sources that apply, and `outranked` the files that do not."""
+    """The settings files for a folder. Managed ones that do not apply are in `outranked`."""
 
     def __init__(self, cwd: Path, root: Path, platform: str, plugin_dirs: Sequence[Path]) -> None:
         self.managed_location = layers.managed(root, platform)
@@ -119,7 +119,7 @@ class Sources:
 
 
 def _plugin_files(cwd: Path, enabling: list[Source]) -> list[Path]:
-    """The hooks file of each installed plugin that these settings enable."""
+    """Return the hooks file of each installed plugin that these settings enable."""
     enabled: dict[str, object] = {}
     for source in enabling:
         enabled.update(_table(source.get("enabledPlugins")))
@@ -146,7 +146,7 @@ def _managed_files(location: Location) -> list[Path]:
 
 
 def _above_files(root: Path, platform: str) -> list[Path]:
-    """The client's copy of server-managed settings, then MDM profiles. The first one wins."""
+    """Return what outranks the managed files, strongest first: the server's copy, then MDM."""
     profiles = root / "Library/Managed Preferences"
     mdm = [profiles / log_file.origin()["user"] / PLIST, profiles / PLIST]
     return [layers.user().folder / "remote-settings.json", *(mdm if platform == "macos" else [])]

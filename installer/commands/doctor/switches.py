@@ -49,7 +49,7 @@ def dotted(version: Version) -> str:
 
 
 def blockers(source: Source, sources: Sources, client: Version | None) -> Iterator[Finding]:
-    """Each reason why the client would run none of a file's hooks."""
+    """Yield each reason why the client would run none of a file's hooks."""
     if source.void:
         yield invalid_settings(source)
     if source in sources.outranked:
@@ -77,7 +77,10 @@ def _strongest(candidates: list[Source], key: str) -> Source | None:
 
 
 def _disabling(source: Source, sources: Sources) -> Source | None:
-    """Only managed settings can disable managed hooks, or overrule the user's own `true`."""
+    """Return the file whose `disableAllHooks` silences this one.
+
+    Only managed settings can disable managed hooks, or overrule the user's own `true`.
+    """
     key = "disableAllHooks"
     users = [each for each in sources.personal if each.layer == "user" and each.get(key)]
     below = [] if source.layer == "managed" else [*sources.personal, *users]
@@ -131,7 +134,7 @@ def unknown_client() -> Finding:
 
 
 def subfolder(cwd: Path) -> Iterator[Finding]:
-    """The client reads project settings from its start folder only."""
+    """Report a start in a subfolder, where the client would not find the project's settings."""
     for folder in (cwd, *cwd.parents):
         above = Source("project", folder / ".claude/settings.json")
         if any(handlers.find(above.value, "project")):
