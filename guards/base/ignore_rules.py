@@ -10,12 +10,17 @@ if TYPE_CHECKING:
 
 
 class Rule:
+    """One line, which ignores the paths that it fits or, after a `!`, takes them back."""
+
     def __init__(self, line: str) -> None:
         self.ignores = not line.startswith("!")
-        glob = _without_groups(line.removeprefix("!"))
-        self._only_folders = glob.endswith("/")
-        glob = glob.removesuffix("/")
+        self._only_folders = line.endswith("/")
+        glob = _as_bytes(line.removeprefix("!").removesuffix("/"))
         glob = glob.removeprefix("/") if "/" in glob else "**/" + glob
+        pieces = [piece.replace("\\/", "/") for piece in without_groups(glob).split("\\\\")]
+        has_open_bracket = "[" in "".join(pieces).replace("\\[", "").rpartition("]")[2]
+        self._is_malformed = has_open_bracket or pieces[-1].endswith("\\")
+        glob = "\\\\".join(pieces)
         steps = [
             "**" if len(step) > 1 and not step.strip("*") else step for step in glob.split("/")
         ]
@@ -23,11 +28,14 @@ class Rule:
         self._glob = "/".join([*steps, "*"] if steps[-1] == "**" else steps)
 
     def fits(self, path: str, is_folder: bool) -> bool:
-        return (is_folder or not self._only_folders) and wildcards.matches_path(self._glob, path)
+        if self._is_malformed or (self._only_folders and not is_folder):
+            return False
+        return wildcards.matches_path(self._glob, _as_bytes(path))
 
 
 def parse(lines: Iterable[str]) -> list[Rule]:
-    trimmed = (_without_trailing_spaces(line.removesuffix("\r")) for line in lines)
+    bare = (line.removeprefix("\ufeff").removesuffix("\r") for line in lines)
+    trimmed = map(_without_trailing_spaces, bare)
     return [Rule(line) for line in trimmed if line and not line.startswith("#")]
 
 
@@ -60,12 +68,18 @@ def is_ignored(
     return False
 
 
+def _as_bytes(text: str) -> str:
+    """Return one character for each byte, which is what git's `?` and `[…]` match."""
+    return text.encode("utf-8", "surrogatepass").decode("ascii", "surrogateescape")
+
+
 def _without_trailing_spaces(line: str) -> str:
     bare = line.rstrip(" ")
     is_escaped = (len(bare) - len(bare.rstrip("\\"))) % 2 == 1
     return line[: len(bare) + 1] if is_escaped else bare
 
 
-def _without_groups(glob: str) -> str:
-    """Git has no extended groups, so a parenthesis is only itself."""
-    return glob.replace("\\(", "(").replace("(", "\\(")
+def without_groups(glob: str) -> str:
+    """Return the pattern with its parentheses escaped, as only a shell has extended groups."""
+    pieces = (piece.replace("\\(", "(").replace("(", "\\(") for piece in glob.split("\\\\"))
+    return "\\\\".join(pieces)

@@ -9,7 +9,7 @@ import pytest
 from .world import write
 
 # `.ci/run` installs these, so there a missing one is a failure.
-FORMATTERS_IN_CI = ("ruff", "black", "prettier", "gofmt", "shfmt")
+PROGRAMS_IN_CI = ("black", "curl", "fdfind", "gofmt", "prettier", "rg", "rsync", "ruff", "shfmt")
 # Every Python that the hooks are tested on, oldest first.
 PYTHONS = os.environ.get("GUARDPACK_PYTHONS", sys.executable).split()
 
@@ -25,7 +25,7 @@ def only_python3(world, python):
 def need(program):
     path = shutil.which(program)
     if path is None:
-        required = os.environ.get("CI") == "true" and program in FORMATTERS_IN_CI
+        required = os.environ.get("CI") == "true" and program in PROGRAMS_IN_CI
         (pytest.fail if required else pytest.skip)(f"{program} is not installed")
     return path
 
