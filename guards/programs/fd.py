@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from ..base import wildcards
 from ..base.paths import basename, inside, join
 from ..model.selection import Selection
-from ..model.words import Arg
-from . import regex
+from ..model.words import Arg, is_known
 from .find import launch_on_each
-from .grep import visibility
+from .grep import Walk, glob_fits
 from .program import Program
+from .regex import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,8 +22,9 @@ if TYPE_CHECKING:
 RUNS = ("-x", "--exec", "-X", "--exec-batch")
 VALUED = (
     "-t --type -e --extension -E --exclude -d --max-depth --min-depth -S --size -c --color -j "
-    "--changed-within --changed-before --search-path --base-directory --owner --maxdepth "
-    "--exact-depth --max-results --newer --older --threads --ignore-file"
+    "--changed-within --changed-before --search-path --base-directory -o --owner --maxdepth "
+    "--exact-depth --max-results --newer --older --threads --ignore-file --and --batch-size "
+    "--path-separator --format"
 )
 
 
@@ -53,41 +53,50 @@ def _found(run: Invocation, options: Options) -> Selection:
     folders += options.values("--search-path")
     roots = {join(base, folder): str(folder) for folder in folders} or {base: ""}
     depth = options.value("-d --max-depth --maxdepth --exact-depth") or ""
-    ignores_case = options.has("-i --ignore-case") or wanted.islower()
-    types = {kind[0] for kind in options.values("-t --type") if kind}
-    endings = tuple("." + ending.lstrip(".") for ending in options.values("-e --extension"))
-    excluded = options.values("-E --exclude")
-    visible = visibility(
+    ignores_case = options.has("-i --ignore-case") or wanted == wanted.lower()
+    flavour = "fixed" if options.has("-F --fixed-strings") else "perl"
+    regex = Regex([wanted], flavour, ignore_case=ignores_case)
+    types = {kind[:1] if kind != "executable" else "x" for kind in options.values("-t --type")}
+    endings = [f".{each.lstrip('.')}".lower() for each in options.values("-e --extension")]
+    walk = Walk(
         files,
-        roots,
-        hidden=options.has("-H --hidden -u --unrestricted"),
-        ignored=options.has("-I --no-ignore --no-ignore-vcs -u --unrestricted"),
+        options,
+        hidden=options.has("-H --hidden -u --unrestricted --ignore-file"),
+        ignored=options.has("-I -u --unrestricted"),
     )
 
-    def is_named(path: str) -> bool:
+    def may_be_named(path: str) -> bool:
         name = path if options.has("-p --full-path") else basename(path)
-        if options.has("-g --glob"):
-            return wildcards.matches(wanted, name)
-        flavour = "fixed" if options.has("-F --fixed-strings") else "extended"
-        return regex.finds(wanted, name, flavour, ignore_case=ignores_case)
+        if not options.has("-g --glob"):
+            return regex.finds(name) is not False
+        glob, name = (wanted.lower(), name.lower()) if ignores_case else (wanted, name)
+        return not wanted or not wanted.known or "/" in name or glob_fits(glob, name, False)
+
+    def may_have_type(path: str) -> bool:
+        if files.is_link(path):
+            return not types or "l" in types or options.has("-L --follow")
+        is_folder = files.is_folder(path)
+        is_other_kind = types & {"f", "d"} and ("d" if is_folder else "f") not in types
+        return not is_other_kind and ("e" not in types or not files.text(path, 1))
+
+    def override(path: str, is_folder: bool) -> bool | None:
+        globs = options.values("-E --exclude")
+        return False if any(glob_fits(glob, basename(path), is_folder) for glob in globs) else None
+
+    def is_found_from(root: str, path: str) -> bool:
+        levels = path[len(root.rstrip("/")) :].count("/")
+        is_too_deep = depth.isdecimal() and levels > int(depth[:9])
+        return path != root and not is_too_deep and walk.reaches(root, path, override)
 
     def accepts(path: str) -> bool:
         return (
-            is_named(path)
-            and path not in roots
-            and (not depth.isdecimal() or _depth(path, roots) <= int(depth[:9]))
-            and (not endings or path.endswith(endings))
-            and (not types & {"f", "d"} or ("d" if files.is_folder(path) else "f") in types)
-            and ("e" not in types or not files.text(path, 1))
-            and not any(wildcards.matches_any(excluded, step) for step in path.split("/"))
-            and visible(path)
+            may_be_named(path)
+            and (not endings or any(path.lower().endswith(e) or not is_known(e) for e in endings))
+            and may_have_type(path)
+            and any(is_found_from(root, path) for root in roots if inside(path, root))
         )
 
     return Selection(roots, accepts, is_exact=False)
 
 
-def _depth(path: str, roots: dict[str, str]) -> int:
-    return min(path[len(root) :].count("/") for root in roots if inside(path, root))
-
-
-PROGRAMS = {"fd|fdfind": Program(VALUED, "--ignore", runs=_launches, prints=_printed)}
+PROGRAMS = {"fd|fdfind": Program(VALUED, "--exec --ignore", runs=_launches, prints=_printed)}

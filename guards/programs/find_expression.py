@@ -5,12 +5,15 @@ from __future__ import annotations
 import time
 
 from ..base import disk, wildcards
+from ..base.ignore_rules import without_groups
 from ..base.limits import NESTING, LimitExceeded
 from ..base.paths import basename, inside, upward
 from ..model.selection import Selection
-from ..model.words import OPAQUE, Arg
+from ..model.words import OPAQUE, Arg, is_known
 from ..workspace.present import FILE, FOLDER, SYMLINK
+from ..workspace.targets import is_vendored
 from .find import RUNS
+from .regex import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,73 +22,134 @@ if TYPE_CHECKING:
     from ..model.commands import Command
     from ..workspace.present import Present
 
-    # Takes a path, and adds the actions that it may reach. Returns: may be true, may be false.
-    Test = Callable[[str, set[object]], tuple[bool, bool]]
+    # Takes a visit, and whether it is sure to get this far. Returns None if it may go both ways.
+    Test = Callable[["Visit", bool], "bool | None"]
 
 PRINTS = ("-print", "-print0", "-printf", "-ls")
-NO_OPERAND = (
-    "-depth -d -xdev -mount -follow -daystart -noleaf -true -false -empty -prune -quit -delete "
-    "-print -print0 -ls -readable -writable -executable -nouser -nogroup -ignore_readdir_race"
-).split()
-ALWAYS_TRUE = ("-depth", "-d", "-xdev", "-mount", "-follow", "-daystart", "-true", "-regextype")
-UNDERSTOOD = (
-    *ALWAYS_TRUE,
-    *"-name -iname -path -ipath -wholename -type -mindepth -maxdepth -prune -false".split(),
-)
+OPERATORS = ("(", ")", "!", ",")
+NAME_TESTS = ("-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename")
+DEPTH_FIRST = ("-depth", "-d", "-delete")
+SETTINGS = "-depth -d -mindepth -maxdepth -regextype -daystart -follow -xdev -mount -noleaf".split()
+# The word after one of these is its value, even if it looks like a test or an operator.
+TAKE_ANY_WORD = (*NAME_TESTS, "-regex", "-iregex", "-lname", "-ilname", "-perm", "-printf")
+TAKE_A_VALUE = (*NAME_TESTS, "-type", "-mindepth", "-maxdepth")
+# What these select is the same on every system, and whenever the command comes to run.
+EXACT = (*TAKE_A_VALUE, "-depth", "-d", "-prune", "-true", "-false")
+FLAVOURS = {"emacs": "emacs", "extended": "extended", "egrep": "extended", "sed": "basic"}
 TYPES = {"f": FILE, "d": FOLDER, "l": SYMLINK}
 SIZE_UNITS = {"c": 1, "w": 2, "b": 512, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
-AGE_UNITS = {"time": 86400, "min": 60}
+SECONDS = {"minute": 60, "hour": 3600, "day": 86400, "week": 604800}
+
+
+class Visit:
+    """One path as find comes upon it, and what the expression does there."""
+
+    def __init__(self, path: str, printed: str, *, follows_link: bool) -> None:
+        self.path, self.printed, self.follows_link = path, printed, follows_link
+        self.actions: set[int] = set()  # that it may reach
+        self.is_pruned = False  # for sure
 
 
 class Expression:
     def __init__(self, command: Command, files: Present) -> None:
-        self._files = files
-        self._is_exact = not command.host
-        args = list(command.args)
-        self._flavour = "extended" if "-E" in args or "-regextype" in args else "emacs"
-        while args and args[0] in ("-H", "-L", "-P", "-E", "-X", "-s", "-x", "-d"):
-            args.pop(0)
-        folders = []
-        while args and not args[0].startswith("-") and args[0] not in ("(", "!"):
-            folders.append(args.pop(0))
-        self._roots = {command.path(folder): str(folder) for folder in folders or [Arg(".")]}
-        self._remote = bool(command.host)
-        if "-depth" in args[:-1] and args[args.index(Arg("-depth")) + 1].lstrip("+-").isdecimal():
-            args[args.index(Arg("-depth"))] = Arg("-level")  # BSD's test, which takes a number
-        self._rest = args[::-1]
-        self._depths = {"-mindepth": 0, "-maxdepth": 1 << 30}
-        self._actions: list[tuple[str, list[Arg]]] = []
-        self._reached: dict[str, set[object]] = {}
-        self._paths = Selection(self._roots, bool)
-        self._test = self._either(0)
-        self._prunes = "-prune" in args and not {"-delete", "-depth"} & set(args)
+        self._command, self._files = command, files
+        self._rest = command.args[::-1]
+        self._settings: dict[str, str] = {}
+        self._links, self._flavour = "-P", "emacs"
+        self._read_leading_flags()
+        words = []
+        while self._rest and not self._rest[-1].startswith("-") and self._rest[-1] not in OPERATORS:
+            words.append(self._rest.pop())
+        words = words or [Arg(OPAQUE if "-files0-from" in self._rest else ".")]
+        self._starts = [(command.path(word), str(word)) for word in words]
+        self._is_exact = not command.host and all(word.known for word in words)
+        self._has_comma = False  # GNU find may swap its sides, so then any path reaches any action
+        self._is_after_a_command = False  # whose exit status decides what else is reached
+        self._actions: list[tuple[str, list[Arg], bool]] = []
+        self._visits: dict[tuple[str, str], Visit] = {}
+        self._prunes = "-prune" in self._rest
+        self._test = self._list(0)
         if not self._actions:
             self._test = _both([self._test, self._action("-print", [])])
+        self._links = "-L" if "-follow" in self._settings else self._links
 
     def actions(self) -> list[tuple[str, Selection, list[Arg]]]:
-        def reaching(index: int) -> Selection:
-            return Selection(
-                self._roots, lambda path: self._reaches(path, index), is_exact=self._is_exact
-            )
+        """Return each action's name, the paths that reach it, and its words."""
+        roots = dict(self._starts)
+        meets_links = self._links == "-L" or any(map(self._files.is_link, roots))
+        is_exact = self._is_exact and not meets_links and not self._has_comma
+        if self._links == "-L" and not self._command.host:
+            self._add_links(roots)
 
-        return [(name, reaching(at), argv) for at, (name, argv) in enumerate(self._actions)]
+        def reaching(action: int, is_sure: bool) -> Selection:
+            def accepts(path: str) -> bool:
+                starts = (start for start in self._starts if inside(path, start[0]))
+                return self._has_comma or any(self._reaches(path, action, *each) for each in starts)
 
-    def _reaches(self, path: str, action: int) -> bool:
-        root = next(root for root in self._roots if inside(path, root))
-        depth = path[len(root.rstrip("/")) :].rstrip("/").count("/")
-        if not self._depths["-mindepth"] <= depth <= self._depths["-maxdepth"]:
+            return Selection(roots, accepts, is_exact=is_exact and is_sure)
+
+        return [
+            (name, reaching(at, is_sure), argv)
+            for at, (name, argv, is_sure) in enumerate(self._actions)
+        ]
+
+    def _add_links(self, roots: dict[str, str]) -> None:
+        """Make a root of each symlink that is followed, as it may lead out of the others."""
+        pending = [root for root in roots if root.startswith("/")]
+        for root in pending:
+            for folder in self._files.walk(root, is_vendored):
+                for link in (folder.prefix + name for name in folder.links):
+                    above = map(self._files.real, list(upward(link))[1:])
+                    if self._files.is_folder(link) and self._files.real(link) not in above:
+                        roots[link] = roots[root].rstrip("/") + link[len(root) :]
+                        pending.append(link)
+
+    def _reaches(self, path: str, action: int, root: str, written: str) -> bool:
+        steps = [step for step in upward(path) if inside(step, root)]
+        least, most = self._depth("-mindepth", 0), self._depth("-maxdepth", len(steps))
+        if not least <= len(steps) - 1 <= most:
             return False
-        if action not in self._run(path):
+        if action not in self._visit(path, root, written).actions:
             return False
-        if not self._prunes:
+        stops_at_links = path != root and not self._follows(written)
+        if stops_at_links and self._files.kinds(root, follow=False) == {SYMLINK}:
+            return False
+        if not self._prunes or not self._settings.keys().isdisjoint(DEPTH_FIRST):
             return True
-        above = list(upward(path))[1 : depth + 1 - self._depths["-mindepth"]]
-        return not any("-prune" in self._run(folder) for folder in above)
+        above = steps[1 : len(steps) - least]
+        return not any(self._visit(folder, root, written).is_pruned for folder in above)
 
-    def _run(self, path: str) -> set[object]:
-        if path not in self._reached:
-            self._test(path, self._reached.setdefault(path, set()))
-        return self._reached[path]
+    def _depth(self, limit: str, default: int) -> int:
+        value = self._settings.get(limit, "")
+        return int(value[:9]) if value.isdecimal() else default
+
+    def _follows(self, written: str) -> bool:
+        """Whether it goes through a starting point that is a symlink."""
+        return self._links != "-P" or written.endswith(("/", ".")) or bool(self._command.host)
+
+    def _visit(self, path: str, root: str, written: str) -> Visit:
+        below = path[len(root) :].lstrip("/")
+        printed = f"{written.removesuffix('/')}/{below}" if below else written
+        if (path, printed) not in self._visits:
+            follows_link = self._links == "-L" or (not below and self._follows(written))
+            visit = self._visits[path, printed] = Visit(path, printed, follows_link=follows_link)
+            self._test(visit, True)
+        return self._visits[path, printed]
+
+    def _read_leading_flags(self) -> None:
+        while self._rest:
+            flag = self._rest[-1]
+            if flag in ("-H", "-L", "-P"):
+                self._links = flag
+            elif flag == "-E":
+                self._flavour = "extended"
+            elif flag == "-d":
+                self._settings[flag] = ""
+            elif flag == "-D":
+                del self._rest[-2:-1]
+            elif flag not in ("-X", "-s", "-x", "-f", "--") and flag[:2] != "-O":
+                return
+            self._rest.pop()
 
     def _next_is(self, *words: str) -> bool:
         found = bool(self._rest) and self._rest[-1] in words
@@ -93,132 +157,180 @@ class Expression:
             self._rest.pop()
         return found
 
-    def _either(self, depth: int) -> Test:
+    def _list(self, depth: int) -> Test:
+        """Read up to a closing parenthesis. After a syntax error, find would do nothing."""
         if depth > NESTING:
             raise LimitExceeded(NESTING, "levels of nesting")
         choices: list[list[Test]] = [[]]
-        while self._rest and not (self._next_is(")") and depth):
-            if self._next_is("-o", "-or", ","):
-                choices.append([])
-            elif self._rest and not self._next_is("-a", "-and"):
-                negated = False
-                while self._next_is("!", "-not"):
-                    negated = not negated
-                test = self._either(depth + 1) if self._next_is("(") else self._primary()
-                choices[-1].append(_not(test) if negated else test)
+        while self._rest and not (depth and self._rest[-1] == ")"):
+            self._has_comma |= self._rest[-1] == ","
+            is_choice = self._next_is("-o", "-or", ",")
+            if is_choice or self._next_is("-a", "-and"):
+                self._is_exact &= bool(choices[-1] and self._rest) and self._rest[-1] != ")"
+                choices += [[]] if is_choice else []
+                continue
+            negated = False
+            while self._next_is("!", "-not"):
+                negated = not negated
+            test = self._list(depth + 1) if self._next_is("(") else self._primary()
+            choices[-1].append(_not(test) if negated else test)
+        self._is_exact &= not depth or (self._next_is(")") and bool(choices[-1]))
         return _not(_both([_not(_both(tests)) for tests in choices]))
 
-    def _action(self, name: str, argv: list[Arg]) -> Test:
+    def _action(self, name: str, argv: list[Arg], *, may_fail: bool = False) -> Test:
         index = len(self._actions)
-        self._actions.append((name, argv))
+        # -ok asks first, and -execdir runs in a folder of its own.
+        is_sure = not self._is_after_a_command and name not in ("-ok", "-okdir", "-execdir")
+        self._actions.append((name, argv, is_sure))
+        self._is_after_a_command |= may_fail
 
-        def act(_: str, reached: set[object]) -> tuple[bool, bool]:
-            reached.add(index)
-            return True, name in RUNS
+        def act(visit: Visit, _: bool) -> bool | None:
+            visit.actions.add(index)
+            return None if may_fail else True
 
         return act
 
-    def _command_words(self) -> list[Arg]:
-        """What `-exec` runs: the words up to a `;`, or up to the `+` of `{} +`."""
+    def _runs(self, name: str) -> Test:
+        """Read the words of `-exec` up to a `;`, or up to the `+` of `{} +`."""
         argv: list[Arg] = []
-        while self._rest and not self._next_is(";"):
+        while self._rest:
+            if self._next_is(";"):
+                return self._action(name, argv, may_fail=True)
             if argv[-1:] == ["{}"] and self._next_is("+"):
-                break
+                return self._action(name, argv)
             argv.append(self._rest.pop())
-        return argv
+        self._is_exact = False
+        return self._action(name, argv)
 
     def _primary(self) -> Test:
-        name = self._rest.pop() if self._rest else Arg("-true")
+        name = self._rest.pop() if self._rest else Arg()
         if name in RUNS:
-            self._is_exact &= not self._actions  # or else it depends on how an earlier one ends
-            return self._action(name, self._command_words())
-        value = self._rest.pop() if self._rest and name not in NO_OPERAND else Arg()
+            return self._runs(name)
+        following = self._rest[-1] if self._rest else ")"
+        is_keyword = following in OPERATORS or (following[:1] == "-" and following[1:2].isalpha())
+        has_value = bool(self._rest) and (name in TAKE_ANY_WORD or not is_keyword)
+        value = self._rest.pop() if has_value else Arg()
+        if name == "-depth" and value:
+            name = Arg()  # BSD's test, which takes a number
+        if name in (*SETTINGS, "-delete"):
+            self._settings[name] = value
         if name in ("-delete", *PRINTS):
+            self._is_exact &= has_value == (name == "-printf")
             return self._action(name, [value] if value else [])
-        self._is_exact &= name in UNDERSTOOD and OPAQUE not in value
-        if name in self._depths and value.isdecimal():
-            self._depths[name] = int(value[:9])
+        holds = self._condition(name, value) if is_known(value) else None
+        self._is_exact &= (
+            name in EXACT and holds is not None and has_value == (name in TAKE_A_VALUE)
+        )
 
-        def test(path: str, reached: set[object]) -> tuple[bool, bool]:
-            if name == "-prune":
-                reached.add(name)
-            result = self._holds(name, value, path)
-            return result is not False, result is not True
+        def test(visit: Visit, is_sure: bool) -> bool | None:
+            visit.is_pruned |= is_sure and name == "-prune"
+            return holds(visit) if holds else None
 
         return test
 
-    def _holds(self, name: str, value: str, path: str) -> bool | None:
-        if name in (*ALWAYS_TRUE, *self._depths, "-prune", "-false"):
-            return name != "-false"
-        if OPAQUE in value:
+    def _condition(self, name: str, value: str) -> Callable[[Visit], bool | None] | None:
+        """Return what a test means, or None if it is not understood."""
+        if name == "-regextype":
+            self._flavour = FLAVOURS.get(value.removeprefix("posix-"), "")
+        if name in (*SETTINGS, "-prune", "-true", "-false") and name != "-daystart":
+            is_malformed = name in ("-mindepth", "-maxdepth") and not value.isdecimal()
+            return None if is_malformed else lambda _: name != "-false"
+        ignores_case = name.startswith("-i")
+        if name in ("-regex", "-iregex") and self._flavour:
+            regex = Regex([value], self._flavour, ignore_case=ignores_case, whole=True)
+            return lambda visit: regex.finds(visit.printed)
+        if name in NAME_TESTS:
+            if (ignores_case and "[:" in value) or value.endswith("\\"):
+                return None
+            glob = without_groups(value.lower() if ignores_case else value)
+
+            def is_named(visit: Visit) -> bool:
+                text = basename(visit.printed) if name in ("-name", "-iname") else visit.printed
+                return wildcards.matches(glob, text.lower() if ignores_case else text)
+
+            return is_named
+        if self._command.host or (name == "-type" and not set(value.split(",")) <= set(TYPES)):
             return None
-        kind = name.removeprefix("-i").removeprefix("-")
-        if kind in ("name", "path", "wholename", "regex"):
-            printed = self._paths.printed(path)
-            text = basename(printed) if kind == "name" else printed
-            ignores_case = name.startswith("-i")
-            if kind == "regex":
-                from .regex import finds
+        return lambda visit: self._holds_for_file(name, value, visit)
 
-                return finds(value, text, self._flavour, ignore_case=ignores_case, whole=True)
-            if ignores_case:
-                value, text = value.lower(), text.lower()
-            return wildcards.matches(value, text)
-        try:
-            return None if self._remote else _holds_for_file(name, value, path, self._files)
-        except ValueError:
+    def _holds_for_file(self, name: str, value: str, visit: Visit) -> bool | None:
+        files, path = self._files, visit.path
+        follow = visit.follows_link and bool(files.contents(path))
+        kinds = files.kinds(path, follow=follow) - {""}
+        if name == "-type":
+            fitting = kinds & {TYPES[letter] for letter in value.split(",")}
+            return bool(fitting) if len(kinds) == 1 else None
+        if name == "-xtype" and value == "l" and not visit.follows_link:
+            return not files.contents(path)
+        if name == "-empty" and kinds == {FOLDER}:
+            return not files.entries(path)
+        origin = files.origin(path, follow=follow)
+        status = disk.status(origin) if origin else None
+        if status is None:
             return None
+        if name == "-empty":
+            return not status.st_size
+        if name == "-size":
+            unit = SIZE_UNITS.get(value[-1:], 512)
+            return _compare(-(-status.st_size // unit), value.rstrip("cwbkMG"))
+        if origin != files.real(path, follow=follow):  # a copy has times of its own
+            return None
+        if name in ("-newer", "-newermt"):
+            moment = _moment(value) if name == "-newermt" else self._modified(value)
+            return None if moment is None else status.st_mtime > moment
+        times = {"-a": status.st_atime, "-c": status.st_ctime, "-m": status.st_mtime}
+        is_age = name[:2] in times and name[2:] in ("time", "min")
+        if not is_age or "-daystart" in self._settings:
+            return None
+        age = time.time() - times[name[:2]]
+        if name[2:] == "time":
+            return _compare(age // SECONDS["day"], value)
+        # Minutes are rounded up, except to tell whether there are fewer.
+        return _compare(age / 60 if value[:1] == "-" else -(-age // 60), value)
+
+    def _modified(self, word: str) -> float | None:
+        """Return a file's time, unless an earlier step may have touched it."""
+        status = disk.status(self._command.path(word), follow=self._links != "-P")
+        return status.st_mtime if status and not self._files.is_changed else None
 
 
-def _holds_for_file(name: str, value: str, path: str, files: Present) -> bool | None:
-    kinds = files.kinds(path, follow=False) - {""}
-    if name == "-type":
-        fitting = kinds & {TYPES.get(letter) for letter in value.split(",")}
-        return bool(fitting) if len(kinds) == 1 else None
-    if name == "-xtype" and value == "l":
-        return not files.contents(path)
-    if name == "-empty" and kinds == {FOLDER}:
-        return not files.entries(path)
-    origin = files.origin(path, follow=False)
-    status = disk.status(origin) if origin else None
-    if status is None:
+def _moment(text: str) -> float | None:
+    """Return the time that "2024-05-01", "2024-05-01 12:00" or "2 days ago" stands for."""
+    count, _, unit = text.removesuffix(" ago").removesuffix("s").partition(" ")
+    if text.endswith(" ago") and count.isdecimal() and unit in SECONDS:
+        return time.time() - int(count[:9]) * SECONDS[unit]
+    whole = text.replace("T", " ") + "0000-00-00 00:00:00"[len(text) :]
+    try:
+        return time.mktime(time.strptime(whole, "%Y-%m-%d %H:%M:%S"))
+    except (ValueError, OverflowError):
         return None
-    if name == "-empty":
-        return not status.st_size
-    times = {"-a": status.st_atime, "-c": status.st_ctime, "-m": status.st_mtime}
-    if name[:2] in times and name[2:] in AGE_UNITS:
-        return _compare(int((time.time() - times[name[:2]]) // AGE_UNITS[name[2:]]), value)
-    if name == "-size":
-        unit = SIZE_UNITS.get(value[-1:], 512)
-        return _compare(-(-status.st_size // unit), value.rstrip("cwbkMG"))
-    return None
 
 
-def _compare(actual: int, wanted: str) -> bool:
-    number = int(wanted.lstrip("+-"))
+def _compare(actual: float, wanted: str) -> bool | None:
+    digits = wanted[1:] if wanted[:1] in "+-" else wanted
+    if not digits.isdecimal():
+        return None
     if wanted[0] == "+":
-        return actual > number
-    if wanted[0] == "-":
-        return actual < number
-    return actual == number
+        return actual > float(digits)
+    return actual < float(digits) if wanted[0] == "-" else actual == float(digits)
 
 
 def _not(test: Test) -> Test:
-    def run(path: str, reached: set[object]) -> tuple[bool, bool]:
-        may_hold, may_fail = test(path, reached)
-        return may_fail, may_hold
+    def run(visit: Visit, is_sure: bool) -> bool | None:
+        result = test(visit, is_sure)
+        return None if result is None else not result
 
     return run
 
 
 def _both(tests: list[Test]) -> Test:
-    def run(path: str, reached: set[object]) -> tuple[bool, bool]:
-        may_fail = False
+    def run(visit: Visit, is_sure: bool) -> bool | None:
+        is_certain = True
         for test in tests:
-            may_hold, fails = test(path, reached)
-            may_fail = may_fail or fails
-            if not may_hold:
-                return False, True
-        return True, may_fail
+            result = test(visit, is_sure and is_certain)
+            if result is False:
+                return False
+            is_certain &= result is True
+        return is_certain or None
 
     return run

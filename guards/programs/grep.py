@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..base.paths import basename, inside
+from ..base.lazy import lazy
+from ..base.paths import basename, inside, parent, upward
 from ..model.effects import LineFilter, Read
 from ..model.selection import Selection
 from ..model.words import EACH, OPAQUE, Arg, is_known
@@ -10,88 +11,138 @@ from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Collection, Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
+    from re import Match
 
+    from ..base.ignore_rules import Rule
     from ..model.effects import Effect
     from ..model.options import Options
     from ..workspace.present import Present
     from .program import Invocation
+    from .regex import Regex
 
 CONTEXT = "-A -B -C --after-context --before-context --context"
+SHOWS_NEIGHBOURS = CONTEXT + " -1 -2 -3 -4 -5 -6 -7 -8 -9 -W --function-context"
 PRINTS_NO_LINES = "-q --quiet --silent -c --count --count-matches --type-list --version --help"
+CHANGES_LINES = (
+    "-o --only-matching -n --line-number -b --byte-offset -H --with-filename --column --vimgrep "
+    "--json -r --replace"
+)
+# With these, whether a line is printed does not follow from the line and the expressions.
+NOT_BY_LINE = "--passthru --passthrough --multiline --pre --encoding --crlf --null-data --and --not"
 COMMON_VALUED = CONTEXT + " -e --regexp -f --file -m --max-count"
-GREP_VALUED = (
-    COMMON_VALUED + " -d --directories -D --include --exclude --exclude-dir --label --binary-files"
+GREP_VALUED = COMMON_VALUED + (
+    " -d --directories -D --devices --include --exclude --exclude-dir --exclude-from --label"
+    " --binary-files --group-separator"
 )
 RG_VALUED = COMMON_VALUED + (
     " -g --glob --iglob -t --type -T --type-not -r --replace -j --threads -M --max-columns -d"
     " --max-depth --max-filesize --sort --sortr --color --colors -E --encoding --type-add --pre"
-    " --ignore-file --ignore --ignore-dir -G"
+    " --ignore-file --ignore-dir --context-separator --dfa-size-limit --engine --path-separator"
+    " --field-context-separator --field-match-separator --pre-glob --regex-size-limit --type-clear"
+    " --generate --hostname-bin --hyperlink-format"
 )
 AG_VALUED = "-G --file-search-regex --ignore --ignore-dir --depth -m --max-count -A -B"
-SWITCHES = "--binary --color --colour --files --no-ignore --no-ignore-vcs"
-# The types of rg that take in a secret file. Any other is source code.
+SWITCHES = "--binary --color --colour --count --files --ignore --no-ignore --no-ignore-vcs --null"
+# The commonest types of rg, and those that take in a secret file. Any other is source code.
 RG_TYPES = {
-    "all": "*", "config": "*.@(cfg|conf|config|ini)", "json": "*.json", "sh": "@(.env|*.env|*.sh)",
-    "tf": "*.@(tf|tfvars)", "toml": "*.toml", "xml": "*.xml", "yaml": "*.@(yml|yaml)",
+    "all": "*", "config": "*.@(cfg|conf|config|ini)", "go": "*.go", "js": "*.@(?(c|m)js|jsx|vue)",
+    "json": "@(*.json|*.sarif|composer.lock)", "py": "*.py?(i)", "rust": "*.rs",
+    "sh": "@(*.env|*sh|*shrc|*shenv|*login|*logout|*profile)", "ts": "*.@(?(c|m)ts|tsx)",
+    "tf": "@(*.tf*|*terraform*)", "toml": "@(*.toml|Cargo.lock)", "yaml": "*.@(yml|yaml)",
 }  # fmt: skip
+IGNORE_FILES = (".gitignore", ".ignore", ".rgignore", ".fdignore")
+MOST_BYTES_SEARCHED = 1 << 20
 
 
 class Search:
-    """Which lines match."""
+    """Which lines match. A line about which that is not known counts as printed in full."""
 
-    def __init__(self, expressions: Sequence[str], flavour: str, options: Options) -> None:
+    def __init__(self, name: str, expressions: Sequence[str], options: Options) -> None:
+        self._name, self._options = name, options
         self._expressions = [line for each in expressions for line in each.split("\n")]
-        self._flavour = flavour
-        smart = options.has("-S --smart-case") and all(each.islower() for each in expressions)
-        self._ignores_case = smart or options.has("-i --ignore-case")
-        self._whole = options.has("-x --line-regexp")
-        self._word = options.has("-w --word-regexp")
         self._inverts = options.has("-v --invert-match")
         self.only_matching = options.has("-o --only-matching")
-        self._replacement = options.value("-r --replace")
-        is_classic_inverse = flavour == "basic" and options.has("-L")
-        self._lists_others = is_classic_inverse or options.has("--files-without-match")
+        self.replacement = options.value("-r --replace")
+
+    @lazy
+    def regex(self) -> Regex:
+        from .regex import Regex
+
+        options = self._options
+        is_by_line = not options.has(NOT_BY_LINE + (" -U -E" if self._name == "rg" else ""))
+        return Regex(
+            self._expressions if is_by_line else [OPAQUE],
+            self._flavour,
+            ignore_case=self._ignores_case,
+            whole=self._last(
+                "-x --line-regexp", over="-w --word-regexp" if self._name == "rg" else ""
+            ),
+            word=options.has("-w --word-regexp"),
+        )
+
+    @property
+    def _flavour(self) -> str:
+        options = self._options
+        if self._name == "fgrep" or self._last("-F --fixed-strings", over="--no-fixed-strings"):
+            return "fixed"
+        if not self._name.endswith("grep") or options.has("-P --perl-regexp"):
+            return "perl"
+        is_extended = self._name == "egrep" or options.has("-E --extended-regexp")
+        return "extended" if is_extended else "basic"
+
+    @property
+    def _ignores_case(self) -> bool:
+        if self._name.endswith("grep"):
+            return self._last("-i -y --ignore-case", over="--no-ignore-case")
+        exact, smart, folded = "-s --case-sensitive", "-S --smart-case", "-i --ignore-case"
+        is_smart = self._name == "ag" and not self._options.has(f"{exact} {folded}")
+        if is_smart or self._last(smart, over=f"{exact} {folded}"):
+            first, *escaped = " ".join(self._expressions).split("\\")
+            return (first + "".join(piece[1:] for piece in escaped)).islower()
+        return self._last(folded, over=exact)
+
+    def _last(self, flags: str, *, over: str) -> bool:
+        """Whether one of `flags` is given, with none of `over` after it."""
+        wanted, rivals = self._options.spellings(flags), self._options.spellings(over)
+        given = [flag in wanted for flag, _ in self._options.flags if flag in wanted + rivals]
+        return bool(given) and given[-1]
+
+    def selects(self, line: str) -> bool | None:
+        """Whether the line is printed, or None if that is not known."""
+        is_found = self.regex.finds(line)
+        return None if is_found is None else is_found != self._inverts
 
     def printed(self, line: str) -> list[str]:
-        from .regex import matching_pieces
-
-        found: list[str] = []
-        for expression in self._expressions:
-            pieces = matching_pieces(
-                expression,
-                line,
-                self._flavour,
-                ignore_case=self._ignores_case,
-                whole=self._whole,
-                word=self._word,
-            )
-            if pieces is None:
-                return [line]
-            found += pieces
-        if self._inverts:
-            return [] if found else [line]
-        if self._replacement is not None and found:
-            return self._replaced(line, found)
-        return found if self.only_matching or not found else [line]
-
-    def _replaced(self, line: str, found: list[str]) -> list[str]:
-        """rg's `--replace`. What a group in it stands for is not worked out."""
-        assert self._replacement is not None
-        if "$" in self._replacement:
-            return found if self.only_matching else [line]
+        # With -z, a whole file is one line.
+        is_selected = None if self._options.has("-z") else self.selects(line)
+        if is_selected is False:
+            return []
+        is_whole = self.replacement is None and not self.only_matching
+        is_whole |= self._inverts or self._options.has("--json")
+        # Versions of rg differ on which piece of a line -w takes.
+        is_whole |= self._name == "rg" and self._options.has("-w --word-regexp")
+        matches = None if is_whole or is_selected is None else self.regex.matches(line)
+        if matches is None:
+            return [line]
         if self.only_matching:
-            return [self._replacement] * len(found)
-        for piece in filter(None, found):
-            line = line.replace(piece, self._replacement, 1)
+            return [self._shown(match) for match in matches]
+        for match in reversed(matches):
+            line = line[: match.start()] + self._shown(match) + line[match.end() :]
         return [line]
 
-    def keeps(self, line: str) -> bool:
-        return bool(self.printed(line))
+    def _shown(self, match: Match[str]) -> str:
+        """Return a match as it is printed, which rg's `--replace` may make from its groups."""
+        import re
 
-    def lists(self, path: str, files: Present) -> bool:
-        lines = (files.text(path, 1 << 20) or "").splitlines()
-        return any(map(self.keeps, lines)) != self._lists_others
+        def group(reference: Match[str]) -> str:
+            groups = {str(at): text for at, text in enumerate((match[0], *match.groups()))}
+            named = {"$": "$", **groups, **match.groupdict()}
+            return named.get(reference[1].strip("{}")) or ""
+
+        if self.replacement is None or not is_known(self.replacement):
+            return match[0]
+        return re.sub(r"(?a)\$(\$|\w+|\{\w+\})", group, self.replacement)
 
 
 class Grep:
@@ -99,15 +150,18 @@ class Grep:
         self._name, self._options, self._files = name, options, files
         self._is_classic = name.endswith("grep") and name != "git-grep"
         expressions, self.files = _expressions_and_files(self._options)
+        self.names_files = bool(self.files)
         if not self.files and self._is_recursive and (self._is_classic or not is_piped):
             self.files = [Arg(".")]
-        self.search = Search(expressions or [""], self._flavour, self._options)
+        self.search = Search(name, expressions or [""], self._options)
 
     @property
     def lists_files(self) -> bool:
-        if self._is_classic and self._options.has("-L"):
-            return True
-        return self._options.has("-l --files-with-matches --files-without-match --files")
+        return self._lists_others or self._options.has("-l --files-with-matches --files")
+
+    @property
+    def _lists_others(self) -> bool:
+        return self._options.has("--files-without-match" + (" -L" if self._is_classic else ""))
 
     @property
     def prints_lines(self) -> bool:
@@ -115,11 +169,11 @@ class Grep:
 
     @property
     def prints_whole_lines(self) -> bool:
-        return self.prints_lines and not self._options.has("-o --only-matching -n")
+        return self.prints_lines and not self._options.has(CHANGES_LINES)
 
     @property
     def has_context(self) -> bool:
-        return self._options.has(CONTEXT)
+        return self._options.has(SHOWS_NEIGHBOURS)
 
     @property
     def labels_lines(self) -> bool:
@@ -141,58 +195,144 @@ class Grep:
             or self._options.value("-d --directories") == "recurse"
         )
 
-    @property
-    def _flavour(self) -> str:
-        if self._name == "fgrep" or self._options.has("-F --fixed-strings"):
-            return "fixed"
-        starts_basic = self._name in ("grep", "zgrep", "ggrep", "git-grep")
-        if starts_basic and not self._options.has("-E --extended-regexp -P --perl-regexp"):
-            return "basic"
-        return "extended"
+    def may_list(self, path: str) -> bool:
+        """Whether -l, -L or --files may print the name of a file that is searched."""
+        if self._options.has("--files -z"):
+            return True
+        text = self._files.text(path, MOST_BYTES_SEARCHED)
+        text = Arg(OPAQUE) if text is None else text
+        if not text.known or len(text.encode(errors="replace")) >= MOST_BYTES_SEARCHED:
+            return True
+        answers = map(self.search.selects, text.removesuffix("\n").split("\n") if text else ())
+        if self._lists_others:
+            return not any(answers)
+        return any(answer is not False for answer in answers)
 
-    def tree(self, root: str) -> Selection | None:
-        """The files that are searched under a folder."""
+    def tree(self, word: str, root: str, cwd: str) -> Selection | None:
+        """Return the files that may be searched under an operand, whose path is `root`."""
         if not self._is_recursive:
             return None
-        from ..model.selection import Selection
-
-        takes = self._grep_takes if self._is_classic else self._rg_takes
-        return Selection({root: root}, lambda path: takes(root, path))
+        rg_takes = None if self._is_classic else self._rg_takes(word, root, cwd)
+        takes = rg_takes or (lambda path: self._grep_takes(root, path))
+        return Selection({root: root}, takes, is_exact=False)
 
     def _grep_takes(self, root: str, path: str) -> bool:
-        from ..base.wildcards import matches_any
-
-        *folders, name = path[len(root) :].split("/")
-        wanted = self._options.values("--include")
-        skipped = [folder.rstrip("/") for folder in self._options.values("--exclude-dir")]
-        return (
-            (not wanted or matches_any(wanted, name))
-            and not matches_any(self._options.values("--exclude"), name)
-            and not any(matches_any(skipped, folder) for folder in folders)
-        )
-
-    def _rg_takes(self, root: str, path: str) -> bool:
+        from ..base.ignore_rules import without_groups
         from ..base.wildcards import matches
 
+        *folders, name = path[len(root) :].lstrip("/").split("/")
+        for glob in self._options.values("--exclude-dir"):
+            if any(matches(without_groups(glob.rstrip("/")), folder) for folder in folders):
+                return False
+        including = self._options.spellings("--include")
+        rules = [
+            (flag in including, glob)
+            for flag, glob in self._options.flags
+            if glob is not None
+            and flag in self._options.spellings("--include --exclude --exclude-from")
+        ]
+        # The last rule that fits decides. If none does, the first one says what the default is.
+        for includes, glob in reversed(rules):
+            if matches(without_groups(glob), name) or (includes and not glob.known):
+                return includes
+        return not rules or not rules[0][0]
+
+    def _rg_takes(self, word: str, root: str, cwd: str) -> Callable[[str], bool]:
         options = self._options
-        below = path[len(root) :].lstrip("/")
-        globs = options.values("-g --glob --iglob")
-        deciding = [glob for glob in globs if _glob_takes(glob.removeprefix("!"), below)]
-        if deciding and deciding[-1].startswith("!"):
-            return False
-        if not deciding and any(not glob.startswith("!") for glob in globs):
-            return False
-        types = [RG_TYPES.get(kind, "*." + kind) for kind in options.values("-t --type")]
-        if not deciding and types and not any(matches(each, basename(path)) for each in types):
-            return False
         loosened = options.count("-u --unrestricted")
         searches_all = self._name == "ack" or (self._name == "ag" and loosened > 0)
-        hidden = searches_all or loosened > 1 or options.has("--hidden -.")
-        ignored = searches_all or loosened > 0 or options.has("--no-ignore --no-ignore-vcs")
-        ignored = ignored or (self._name == "ag" and options.has("-U -t -a"))
-        visible = visibility(self._files, [root], hidden=hidden, ignored=ignored)
-        # A glob that takes the file itself outranks the rules for hidden and ignored files.
-        return visible(path.rpartition("/")[0] if deciding else path)
+        hidden = searches_all or loosened > 1 or options.has("--hidden -. --ignore-file")
+        ignored = searches_all or loosened > 0 or (self._name == "ag" and options.has("-U -t -a"))
+        walk = Walk(self._files, options, hidden=hidden, ignored=ignored)
+        folds_all = options.has("--glob-case-insensitive")
+        globs = [(glob, folds_all) for glob in options.values("-g --glob")]
+        globs += [(glob, True) for glob in options.values("--iglob")]
+        if not all(glob.known for glob, _ in globs):
+            return bool
+
+        def override(path: str, is_folder: bool) -> bool | None:
+            # Globs are matched against the path as it is printed, and not from the operand.
+            printed = f"{word.rstrip('/')}/{path[len(root) :].lstrip('/')}"
+            relative = printed.removeprefix("./").removeprefix(cwd + "/")
+            for glob, folds in reversed(globs):
+                pattern, text = (glob.lower(), relative.lower()) if folds else (glob, relative)
+                if glob_fits(pattern.removeprefix("!"), text, is_folder):
+                    return not glob.startswith("!")
+            return None if is_folder or all(glob[:1] == "!" for glob, _ in globs) else False
+
+        def takes(path: str) -> bool:
+            is_typed = self._is_of_type(path)
+            if is_typed is False and not override(path, False):
+                return False
+            return walk.reaches(root, path, override, is_typed=bool(is_typed))
+
+        return takes
+
+    def _is_of_type(self, path: str) -> bool | None:
+        """Whether rg's `--type` may take the file. None if it is not given."""
+        from ..base.wildcards import matches
+        from ..secrets.paths import kind_of
+
+        if not (types := self._options.values("-t --type")):
+            return None
+        return self._options.has("--type-add") or any(
+            matches(RG_TYPES.get(kind, "*." + kind), basename(path))
+            or (kind not in RG_TYPES and not (kind.known and kind_of(path)))
+            for kind in types
+        )
+
+
+class Walk:
+    """How rg and fd pass over hidden and ignored files, unless they are told to take them."""
+
+    def __init__(self, files: Present, options: Options, *, hidden: bool, ignored: bool) -> None:
+        self._files, self._takes_hidden = files, hidden
+        self._takes_ignored = ignored or any(f.startswith("--no-ignore") for f, _ in options.flags)
+        self._exceptions: dict[str, list[Rule]] = {}
+
+    def reaches(
+        self,
+        root: str,
+        path: str,
+        override: Callable[[str, bool], bool | None],
+        *,
+        is_typed: bool = False,
+    ) -> bool:
+        """Whether it may come upon a path. `override` takes or skips a file or folder outright."""
+        is_ignored = self._files.is_ignored
+        for step in reversed([step for step in upward(path) if not inside(root, step)]):
+            is_folder = step != path or self._files.is_folder(path)
+            decision = override(step, is_folder)
+            if decision is False:
+                return False
+            is_hidden = basename(step)[0] == "." and not self._takes_hidden
+            is_hidden &= is_folder or not is_typed
+            # Git takes all that is in an ignored folder as ignored. These programs do not.
+            is_skipped = is_hidden or (
+                not self._takes_ignored
+                and is_ignored(path)
+                and is_ignored(step)
+                and not is_ignored(parent(step))
+            )
+            if is_skipped and not decision and not self._is_taken_back(step, is_folder):
+                return False
+        return True
+
+    def _is_taken_back(self, path: str, is_folder: bool) -> bool:
+        """Whether a `!` line in an ignore file fits the path, which shows even a hidden one."""
+        from ..base.ignore_rules import parse
+
+        for folder in list(upward(path))[1:]:
+            prefix = folder.rstrip("/") + "/"
+            if folder not in self._exceptions:
+                texts = (
+                    self._files.text(prefix + name, MOST_BYTES_SEARCHED) for name in IGNORE_FILES
+                )
+                lines = "\n".join(filter(None, texts)).split("\n")
+                self._exceptions[folder] = parse(line for line in lines if line.startswith("!"))
+            if any(rule.fits(path[len(prefix) :], is_folder) for rule in self._exceptions[folder]):
+                return True
+        return False
 
 
 def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
@@ -204,26 +344,14 @@ def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
     return options.operands[:1], options.operands[1:]
 
 
-def _glob_takes(glob: str, path: str) -> bool:
-    from ..base.ignore_rules import ignores
+def glob_fits(glob: str, path: str, is_folder: bool) -> bool:
+    """Whether a glob of rg or fd, which is a line of a .gitignore with braces, fits the path."""
+    from ..base.ignore_rules import parse
     from ..shell import braces
 
     choices = braces.expand([("text", glob, False)])
-    return ignores(("".join(text for _, text, _ in parts) for parts in choices), path)
-
-
-def visibility(
-    files: Present, roots: Collection[str], *, hidden: bool, ignored: bool
-) -> Callable[[str], bool]:
-    """Return whether rg or fd, with or without hidden and ignored files, would come upon a path."""
-
-    def is_visible(path: str) -> bool:
-        root = max((root for root in roots if inside(path, root)), key=len)
-        if not hidden and "/." in path[len(root) :]:
-            return False
-        return ignored or not files.is_ignored(path) or files.is_ignored(root)
-
-    return is_visible
+    rules = parse("".join(text for _, text, _ in parts) for parts in choices)
+    return any(rule.fits(path, is_folder) for rule in rules)
 
 
 def _parsed(run: Invocation) -> Grep:
@@ -241,7 +369,7 @@ def _effects(run: Invocation) -> Iterator[Effect]:
         labels_lines=grep.labels_lines,
     )
     for word in grep.files or [Arg("-")]:
-        tree = grep.tree(command.path(word))
+        tree = grep.tree(word, command.path(word), command.cwd)
         yield Read(command, word, tree=tree, follows_links=grep.follows_links, filter=search)
 
 
@@ -252,23 +380,30 @@ def _printed(run: Invocation) -> str | None:
     if grep.files or not grep.prints_whole_lines:
         return None
     text = run.command.input()
+
+    def may_keep(line: str) -> bool:
+        return grep.has_context or not is_known(line) or grep.search.selects(line) is not False
+
     if text.selection and text.strip() == EACH:
-        return text.selection.narrowed(grep.search.keeps).lines()
-    kept = [line for line in text.splitlines() if not is_known(line) or grep.search.keeps(line)]
-    return text.like("".join(line + "\n" for line in kept))
+        paths = text.selection.narrowed(may_keep)
+        is_partial = grep.has_context or run.options.has("-m --max-count")
+        is_exact = paths.is_exact and not is_partial and grep.search.regex.is_understood
+        return Selection(paths.roots, paths.__contains__, is_exact=is_exact).lines()
+    return text.like("".join(line + "\n" for line in text.splitlines() if may_keep(line)))
 
 
 def _matching_files(run: Invocation, grep: Grep) -> str | None:
-    roots = {run.command.path(word): str(word) for word in grep.files if word.known}
-    if len(roots) < len(grep.files) or run.command.host:
+    command = run.command
+    if command.host or not all(word.known for word in grep.files):
         return None
-    trees = {root: grep.tree(root) for root in roots}
+    trees = [grep.tree(word, command.path(word), command.cwd) for word in grep.files]
+    roots = {command.path(word): str(word) if grep.names_files else "" for word in grep.files}
 
-    def has_a_match(path: str) -> bool:
-        is_reached = any(path == root or (tree and path in tree) for root, tree in trees.items())
-        return is_reached and run.files.is_file(path) and grep.search.lists(path, run.files)
+    def may_be_listed(path: str) -> bool:
+        is_reached = path in roots or any(tree and path in tree for tree in trees)
+        return is_reached and run.files.is_file(path) and grep.may_list(path)
 
-    return Selection(roots, has_a_match, is_exact=False).lines()
+    return Selection(roots, may_be_listed, is_exact=False).lines()
 
 
 PROGRAMS = {

@@ -18,15 +18,24 @@ if TYPE_CHECKING:
 
 def _sed(run: Invocation) -> Iterator[Effect]:
     command = run.command
-    # `-i.bak` holds its suffix, and macOS takes an empty one as the next word.
-    suffix = next((arg[2:] for arg in run.args if arg.startswith("-i")), "")
-    options = run.program.parse([Arg("-i") if arg[:2] == "-i" else arg for arg in run.args if arg])
+    args, suffix = _without_suffix(run.args)
+    options = run.program.parse(args)
     scripts, words = options.values("-e --expression"), options.operands
     if not scripts and not options.has("-f --file"):
         scripts, words = words[:1], words[1:]
     if suffix := suffix or options.value("--in-place") or "":
         yield from (Copy(command, word, command.path(word) + suffix) for word in words)
-    yield from substitutions(command, "\n".join(scripts) or "?", options, words)
+    yield from substitutions(command, "\n".join(scripts), options, words)
+
+
+def _without_suffix(args: list[Arg]) -> tuple[list[Arg], str]:
+    """Split off the backup's suffix, as in `-i.bak` and `-Ei.bak`, or macOS's `-i ''`."""
+    for at, arg in enumerate(args):
+        flags, in_place, suffix = arg.partition("i")
+        if in_place and flags.rstrip("nrsuzE") == "-":
+            after = at + 2 if not suffix and args[at + 1 : at + 2] == [""] else at + 1
+            return [*args[:at], Arg(flags + "i"), *args[after:]], suffix
+    return args, ""
 
 
 def substitutions(
@@ -48,4 +57,4 @@ def substitutions(
     return (Read(command, word, filter=LineFilter(printed)) for word in words or [Arg("-")])
 
 
-PROGRAMS = {"sed|gsed": Program("-e --expression -f --file", effects=_sed)}
+PROGRAMS = {"sed|gsed": Program("-e --expression -f --file --line-length", effects=_sed)}

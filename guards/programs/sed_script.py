@@ -2,66 +2,82 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
-from .regex import translate
+from ..model.words import is_known
+from .regex import Regex
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..model.options import Options
 
 STEP = re.compile(
-    r"""[\s;]* (?: /(?P<address>(?:\\.|[^/\\])*)/ \s* (?P<negated>!?) \s* )?
+    r"""[\s;]* (?: /(?P<address>(?:\\.|[^/\\\n])+)/ [ \t]* (?P<negated>!?) [ \t]* )?
     (?: (?P<letter>[dp])
-      | s(?P<mark>[^\\\n]) (?P<old>(?:\\.|(?!(?P=mark))[^\\])*) (?P=mark)
-        (?P<new>(?:\\.|(?!(?P=mark))[^\\])*) (?P=mark) (?P<flags>[gpIi]*)
+      | s(?P<mark>[^\\\n\w]) (?P<old>(?:\\.|(?!(?P=mark))[^\\\n])+) (?P=mark)
+        (?P<new>(?:\\[\W1-9]|(?!(?P=mark))[^\\\n])*) (?P=mark) (?P<flags>[gpIi]*)
     ) [ \t]* (?:[;\n][\s;]*|\Z)""",
     re.VERBOSE,
 )
+# With these, there is more to the script, or it does not work line by line.
+OTHER_MODES = "-f --file -z --null-data --zero-terminated --debug --posix"
 
 
 def run(script: str, options: Options, line: str) -> list[str] | None:
-    """None if the script does anything else."""
+    """Return the lines that are printed, or None if the script is not understood."""
+    steps = _steps(script)
+    if steps is None or options.has(OTHER_MODES):
+        return None
     flavour = "extended" if options.has("-E -r --regexp-extended") else "basic"
     printed: list[str] = []
-    at = 0
-    try:
-        while at < len(script):
-            step = STEP.match(script, at)
-            if step is None:
+    for step in steps:
+        if step["address"]:
+            is_found = _regex(step["address"], flavour, False).finds(line)
+            if is_found is None:
                 return None
-            at = step.end()
-            if not _applies(step, flavour, line):
+            if is_found == bool(step["negated"]):
                 continue
-            if step["letter"] == "d":
-                return printed
-            count = 1
-            if not step["letter"]:
-                line, count = _substitute(step, flavour, line)
-            if count and "p" in (step["letter"] or step["flags"]):
-                printed.append(line)
-    except (re.error, IndexError):
-        return None
+        if step["letter"] == "d":
+            return printed
+        if step["letter"] == "p":
+            printed.append(line)
+            continue
+        matches = _regex(step["old"], flavour, "i" in step["flags"].lower()).matches(line)
+        if matches is None:
+            return None
+        try:
+            for match in reversed(matches if "g" in step["flags"] else matches[:1]):
+                line = line[: match.start()] + _expanded(step["new"], match) + line[match.end() :]
+        except IndexError:  # no such group
+            return None
+        if matches and "p" in step["flags"]:
+            printed.append(line)
     return printed if options.has("-n --quiet --silent") else [*printed, line]
 
 
-def _applies(step: re.Match[str], flavour: str, line: str) -> bool:
-    if not step["address"]:
-        return True
-    found = re.search(translate(step["address"], flavour), line)
-    return not found if step["negated"] else bool(found)
+@functools.cache
+def _steps(script: str) -> list[re.Match[str]] | None:
+    steps: list[re.Match[str]] = []
+    at = 0
+    while step := STEP.match(script, at):
+        # Versions of sed differ on whether an escaped delimiter is still an operator.
+        if step["mark"] and step["mark"] in "|.*+?^$[](){}&" and "\\" + step["mark"] in step[0]:
+            return None
+        steps.append(step)
+        at = step.end()
+    return steps if at == len(script) and is_known(script) else None
 
 
-def _substitute(step: re.Match[str], flavour: str, line: str) -> tuple[str, int]:
-    def replacement(match: re.Match[str]) -> str:
-        def piece(token: re.Match[str]) -> str:
-            if token[0] == "&":
-                return match[0]
-            escaped = token[0][-1]
-            return (match[int(escaped)] or "") if escaped.isdigit() else escaped
+@functools.cache
+def _regex(expression: str, flavour: str, ignore_case: bool) -> Regex:
+    with_tabs = re.sub(r"\\.", lambda pair: pair[0].replace("\\t", "\t"), expression)
+    return Regex([with_tabs], flavour, ignore_case=ignore_case)
 
-        return re.sub(r"\\.|&", piece, step["new"])
 
-    flags = re.IGNORECASE if "i" in step["flags"].lower() else 0
-    count = 0 if "g" in step["flags"] else 1
-    return re.subn(translate(step["old"], flavour), replacement, line, count=count, flags=flags)
+def _expanded(replacement: str, match: re.Match[str]) -> str:
+    def piece(token: re.Match[str]) -> str:
+        escaped = "0" if token[0] == "&" else token[0][1]
+        return (match[int(escaped)] or "") if escaped.isdigit() else escaped
+
+    return re.sub(r"(?s)\\.|&", piece, replacement)
