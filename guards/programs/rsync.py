@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from ..base import ignore_rules
 from ..base.paths import join
 from ..model.effects import Copy, Delete, RuleHit
 from ..model.selection import Selection
-from .copies import everything, fetched, in_folder, is_folder, is_remote, overwrites, transfer
+from .copies import fetched, in_folder, is_folder, is_remote, overwrites, transfer
 from .program import Program
+from .rsync_filter import Filter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Iterator
 
     from ..model.effects import Effect
     from ..model.words import Arg
@@ -22,114 +22,128 @@ VALUED = (
     "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --port "
     "--rsync-path --chmod --chown --bwlimit --timeout --link-dest --backup-dir --suffix --log-file "
     "--info --max-size --min-size --max-delete --partial-dir --compress-level --password-file -T "
-    "--out-format --copy-dest --compare-dest --temp-dir -B -M"
+    "--out-format --copy-dest --compare-dest --temp-dir -B -M --only-write-batch"
 )
 SWITCHES = (
     "-a -b -c -d -g -h -i -l -m -n -o -p -q -r -t -u -v -x -z -A -C -D -H -L -P -R -S -W -X "
-    "--archive --backup --checksum --compress --delete --delete-after --delete-before "
+    "--archive --backup --checksum --compress --del --delete --delete-after --delete-before "
     "--delete-during --delete-excluded --dry-run --force --human-readable --ignore-existing "
     "--inplace --links --no-perms --partial --progress --quiet --recursive --stats --update "
-    "--verbose"
+    "--verbose --append"
+)
+# With these, names are not all that decides which files are sent or deleted.
+OTHER_TESTS = (
+    "-x --one-file-system --max-size --min-size --max-delete --existing --ignore-non-existing "
+    "--compare-dest --only-write-batch --no-r --no-recursive --no-l --no-links --safe-links "
+    "--size-only --append --append-verify"
 )
 
 
 def _rsync(run: Invocation) -> Iterator[Effect]:
-    command, options = run.command, run.options
+    options = run.options
     if len(options.operands) < 2:
         return
     *sources, target = options.operands
-    is_sent = _filter(run)
-    takes = is_sent if options.has("-r -a --recursive --archive") else None
     deletes = any(_is_delete_flag(flag) for flag, _ in options.flags)
     keeps_old = options.has("-b --backup --backup-dir")
-    lands_elsewhere = is_remote(target) or command.host
+    lands_elsewhere = is_remote(target) or run.command.host
     if deletes and lands_elsewhere and not keeps_old:
-        yield RuleHit(
-            command, "remote-delete", f"delete the files in {target} that the source lacks"
-        )
+        detail = f"delete the files in {target} that the source lacks"
+        yield RuleHit(run.command, "remote-delete", detail)
     for source in sources:
-        as_contents = source.endswith(("/", "/.")) or source == "."
-        is_one_file = len(sources) == 1 and run.files.is_file(command.path(source))
-        renamed = as_contents or (is_one_file and not is_folder(run, target))
-        destination = target if renamed else in_folder(target, source)
+        sync = Sync(run, source, target)
         if not is_remote(source):
-            yield transfer(command, source, destination, takes)
-        if lands_elsewhere or keeps_old:
-            continue
-        if not options.has("--ignore-existing"):
-            if is_remote(source):
-                yield fetched(run, source, target)
-            else:
-                yield from overwrites(run, source, destination, takes)
-        if not is_remote(source):
-            replaces = not options.has("--ignore-existing -u --update")
-            yield Copy(
-                command,
-                source,
-                command.path(destination),
-                recursive=bool(takes),
-                takes=takes,
-                replaces=replaces,
-            )
-        if deletes:
-            may_go = everything if options.has("--delete-excluded") else is_sent
-            yield _extraneous(run, source, destination, may_go)
+            if sync.sends("") is False and run.files.exists(run.command.path(source)):
+                continue
+            yield transfer(run.command, source, sync.destination, sync.may_take)
+        if not lands_elsewhere and not keeps_old:
+            yield from sync.writes()
+            yield from [sync.deletion()] if deletes else ()
 
 
 def _is_delete_flag(flag: str) -> bool:
     return flag.startswith("--del") and flag != "--delay-updates"
 
 
-def _extraneous(
-    run: Invocation, source: Arg, destination: Arg, may_go: Callable[[str], bool]
-) -> Effect:
-    command = run.command
-    origin, path = command.path(source), command.path(destination)
+class Sync:
+    """The transfer of one source. `below` is a path from the source, or from its destination."""
 
-    def is_extra(old: str) -> bool:
-        below = old[len(path.rstrip("/")) :]
-        in_source = not is_remote(source) and run.files.exists(join(origin, below.lstrip("/")))
-        return old != path and may_go(below) and not in_source
+    def __init__(self, run: Invocation, source: Arg, target: Arg) -> None:
+        self._run, self._source, self._target = run, source, target
+        self._origin = run.command.path(source)
+        options, name = run.options, _name_in_transfer(run, source)
+        self._filter = Filter(run, name)
+        is_one_file = len(options.operands) == 2 and run.files.is_file(self._origin)
+        if not name or (is_one_file and "/" not in name and not is_folder(run, target)):
+            self.destination = target
+        elif source.selection:
+            self.destination = in_folder(target, source)
+        else:
+            self.destination = target.like(f"{target}/{name}")
+        self._recurses = options.has("-r -a --recursive --archive --files-from")
+        self.may_take = self._may_send if self._recurses or options.has("-d --dirs") else None
 
-    word = Selection({path: destination}, is_extra).word()
-    return Delete(
-        command, word.like(word, unset=destination.unset, starts_unset=destination.starts_unset)
-    )
+    def sends(self, below: str) -> bool | None:
+        """Whether the path is sent, or None if that is not known."""
+        options, below = self._run.options, below.lstrip("/")
+        verdict = self._filter.sends(self._origin, below)
+        is_link = self._run.files.is_link(join(self._origin, below))
+        may_skip = options.has(OTHER_TESTS) or (
+            is_link and not options.has("-a -l --archive --links")
+        )
+        return None if verdict and may_skip else verdict
+
+    def _may_send(self, below: str) -> bool:
+        return self.sends(below) is not False
+
+    def writes(self) -> Iterator[Effect]:
+        run, source = self._run, self._source
+        if not run.options.has("--ignore-existing"):
+            if is_remote(source):
+                yield fetched(run, source, self._target)
+            else:
+                yield from overwrites(run, source, self.destination, self.may_take)
+        # The forecast counts on a copy, so it holds only what is sure to be sent.
+        if not is_remote(source) and self.sends(""):
+            yield Copy(
+                run.command,
+                source,
+                run.command.path(self.destination),
+                recursive=self._recurses,
+                takes=lambda below: bool(self.sends(below)),
+                replaces=not run.options.has("--ignore-existing -u --update"),
+            )
+
+    def deletion(self) -> Delete:
+        run, options, destination = self._run, self._run.options, self.destination
+        root, is_local = run.command.path(destination), not is_remote(self._source)
+        prunes = options.has("-m --prune-empty-dirs")
+        # Without recursion, every folder looks empty.
+        keeps_sent = is_local and not (prunes and options.has("-d --dirs"))
+
+        def may_go(path: str) -> bool:
+            below = path[len(root) :].lstrip("/")
+            is_in_source = keeps_sent and run.files.exists(join(self._origin, below))
+            if not below or (is_in_source and self._filter.sends(self._origin, below)):
+                return False
+            return not self._filter.protects(root, below)
+
+        is_exact = is_local and len(options.operands) == 2 and self._recurses
+        is_exact &= self._filter.is_exact and not prunes and not options.has(OTHER_TESTS)
+        word = Selection({root: destination}, may_go, is_exact=is_exact).word()
+        marks = {"unset": destination.unset, "starts_unset": destination.starts_unset}
+        return Delete(run.command, word.like(word, **marks))
 
 
-def _filter(run: Invocation) -> Callable[[str], bool]:
-    """Whether a path below a source is sent. The first rule that fits decides."""
-    command, rules = run.command, list(_ignore_rules(run))
-    listing = run.options.value("--files-from")
-    listed = run.listed_in(listing) if listing else None
-
-    def is_sent(below: str) -> bool:
-        relative = below.lstrip("/")
-        if listed and listed.selection and command.path(relative) not in listed.selection:
-            return False
-        if listed and listed.known and not ignore_rules.ignores(listed.splitlines(), relative):
-            return False
-        return not ignore_rules.ignores(reversed(rules), relative)
-
-    return is_sent
-
-
-def _ignore_rules(run: Invocation) -> Iterator[str]:
-    """The filter flags, as the lines of a .gitignore."""
-    for flag, value in run.options.flags:
-        if not value:
-            continue
-        kind = value[:2] if flag in ("-f", "--filter") else ""
-        if flag == "--exclude":
-            yield value
-        elif flag == "--include":
-            yield "!" + value
-        elif kind == "- ":
-            yield value[2:]
-        elif kind == "+ ":
-            yield "!" + value[2:]
-        elif kind == ":-" or flag == "--exclude-from":
-            yield from (run.file_text(value.removeprefix(":-").strip()) or "").splitlines()
+def _name_in_transfer(run: Invocation, source: str) -> str:
+    """Return the path that a source gets below the target. It is empty if only its contents go."""
+    written = source.partition(":")[2] if is_remote(source) else source
+    if run.options.has("--files-from"):
+        return ""
+    if run.options.has("-R --relative"):
+        return join("/", written.rpartition("/./")[2]).lstrip("/")
+    name = written.rpartition("/")[2]
+    return "" if name in (".", "..") else name
 
 
 PROGRAMS = {
