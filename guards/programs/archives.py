@@ -47,7 +47,7 @@ def _tar(run: Invocation) -> Iterator[Effect]:
 
 
 def _folder_of(word: Arg, args: list[Arg]) -> str:
-    """Each `-C` applies to the operands after it, and starts from the one before."""
+    """Return the folder that an operand is relative to. Each `-C` starts from the one before."""
     if not any(arg.startswith(("-C", "--directory")) for arg in args):
         return "."
     place = next((at for at, arg in enumerate(args) if arg is word), len(args))
@@ -55,7 +55,7 @@ def _folder_of(word: Arg, args: list[Arg]) -> str:
 
 
 def _with_dashes(args: list[Arg]) -> list[Arg]:
-    """tar's old form, which has all the letters and then their values, as ordinary flags."""
+    """Rewrite tar's old form, with all the letters and then their values, as ordinary flags."""
     if not args or args[0].startswith("-"):
         return args
     flags, rest = [], iter(args[1:])
@@ -89,7 +89,7 @@ def _zip(run: Invocation) -> Iterator[Effect]:
 
 
 def _zip_patterns(run: Invocation, args: list[Arg]) -> tuple[list[Arg], list[str], list[str]]:
-    """The other words, and the patterns to take and to leave. A list runs up to the next flag."""
+    """Return the other words, and the patterns to include and to exclude."""
     others: list[Arg] = []
     included: list[str] = []
     excluded: list[str] = []
@@ -145,7 +145,7 @@ def _packs(
 def tree_without(
     command: Command, source: Arg, stored_as: str, excluded: Sequence[str]
 ) -> Selection:
-    """The files under a source, less those with a pattern that fits any stretch of their names."""
+    """Select the files under a source, except those in whose path an excluded pattern matches."""
 
     def is_excluded(name: str) -> bool:
         steps = name.split("/")
@@ -160,5 +160,5 @@ def tree_without(
 PROGRAMS = {
     "tar|gtar|bsdtar": Program(TAR_VALUED, "--exclude-vcs", effects=_tar),
     "zip|7z|7za|7zz": Program("-P -b -n", effects=_zip),
-    "gzip|gunzip|bzip2|xz|zstd": Program("-o -S", effects=_compress),
+    "gzip|gunzip|bzip2|xz|zstd": Program("-o -S --suffix -T --threads", effects=_compress),
 }

@@ -83,7 +83,9 @@ def _mktemp(run: Invocation) -> Iterator[Effect]:
 
 
 PROGRAMS = {
-    "shred": Program("-n --iterations -s --size", effects=_shred, idle="--help --version"),
+    "shred": Program(
+        "-n --iterations -s --size --random-source", effects=_shred, idle="--help --version"
+    ),
     "truncate": Program("-s --size -r --reference", effects=_truncate),
     "tee": Program(effects=_tee, prints=lambda run: run.command.input()),
     "sponge": Program(effects=_tee),

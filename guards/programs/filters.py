@@ -37,7 +37,7 @@ def _first_field(delimiter: str) -> LineFilter:
 
 
 def _program_and_files(operands: list[Arg], *, is_in_file: bool) -> tuple[Arg, list[Arg]]:
-    """The program is empty where it is not on the command line."""
+    """Split the operands into the program, which is empty if it is in a file, and the files."""
     if is_in_file or not operands:
         return Arg(), operands
     return operands[0], operands[1:]
@@ -62,7 +62,7 @@ def _awk(run: Invocation) -> Iterator[Effect]:
 
 
 def _awk_body(program: str) -> tuple[str, str]:
-    """The program less what prints no value, and the delimiter that its BEGIN block sets."""
+    """Return the program without what prints no value, and the delimiter that BEGIN sets."""
     before, begins, rest = program.partition("BEGIN")
     setup, _, after = rest.partition("}")
     code = before + after if begins and "print" not in setup else program
@@ -73,7 +73,7 @@ def _awk_body(program: str) -> tuple[str, str]:
 
 
 def _awk_fields(code: str) -> set[str] | None:
-    """The fields that the actions use. None unless every action says what it prints."""
+    """Return the fields that the actions use, or None unless every action says what it prints."""
     actions = [text.partition("}")[0] for text in code.split("{")[1:]]
     if not code.endswith("}") or not all(
         text.partition("print")[2].strip("f;") for text in actions
@@ -105,13 +105,15 @@ def _jq(run: Invocation) -> Iterator[Effect]:
 
 
 def _swapped_separators(run: Invocation) -> str | None:
-    """`tr` leaves a list of names as it is if it only changes what stands between them."""
+    """Return the input as the output, if `tr` only swaps the separators in a list of names."""
     is_swap = all(arg in ("\\n", "\\0", "\\000", " ") for arg in run.args)
     return run.command.input() if is_swap else None
 
 
 PROGRAMS = {
-    "cut": Program("-d --delimiter -f --fields -c -b", effects=_cut),
+    "cut": Program(
+        "-d --delimiter -f --fields -c --characters -b --bytes --output-delimiter", effects=_cut
+    ),
     "awk|gawk|mawk": Program("-F -v -f -i", effects=_awk),
     "jq|yq|gojq": Program(
         "--indent -f --from-file -o -p --output-format --input-format", effects=_jq

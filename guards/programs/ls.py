@@ -10,6 +10,13 @@ if TYPE_CHECKING:
     from .program import Invocation
 
 
+# GNU's -I, -T and -w are left out, as they take no value on macOS.
+VALUED = (
+    "--block-size --format --hide --ignore --indicator-style --quoting-style --sort --tabsize "
+    "--time --time-style --width"
+)
+
+
 def _printed(run: Invocation) -> str | None:
     options, files = run.options, run.files
     is_plain = not options.has("-l -R -g -o -n -i -s -F")
@@ -31,4 +38,4 @@ def _succeeds(run: Invocation) -> bool:
     return names_one and run.is_local and "" not in run.files.kinds(run.command.path(args[0]))
 
 
-PROGRAMS = {"ls": Program(prints=_printed, succeeds=_succeeds)}
+PROGRAMS = {"ls": Program(VALUED, prints=_printed, succeeds=_succeeds)}

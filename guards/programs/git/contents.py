@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...base import disk
 from ...model.effects import LineFilter, Overwrite, Read
-from ...model.options import Options
 from ...model.words import Arg
 from ...secrets.paths import Secrets, kind_of
 from .invocation import subcommand
@@ -18,6 +17,9 @@ if TYPE_CHECKING:
     from .invocation import Git
 
 
+GREP_VALUED = (
+    "-e -f -m --max-count -A --after-context -B --before-context -C --context --max-depth --threads"
+)
 DIFF_VALUED = "-n --max-count -S -G -L --author --grep --since --until --output"
 NAMES_ONLY = (
     "--stat --name-only --name-status --numstat --shortstat --quiet --no-patch -s --check --raw "
@@ -58,9 +60,8 @@ def _statuses(git: Git, path: str) -> list[str]:
 
     if git.repo:
         return git.files.statuses(git.repo, path)
-    return [
-        IGNORED if _is_ignored_at_top(git, path) else UNTRACKED
-    ]  # in a repository yet to be made
+    # The call has yet to make the repository.
+    return [IGNORED if _is_ignored_at_top(git, path) else UNTRACKED]
 
 
 def _is_ignored_at_top(git: Git, path: str, files: Present | None = None) -> bool:
@@ -169,10 +170,10 @@ def _changed_names(git: Git) -> str | None:
 
 def _grep(git: Git) -> Iterator[Effect]:
     from ...workspace.repo import IGNORED, UNTRACKED
-    from ..grep import RG_VALUED, SWITCHES, Grep
+    from ..grep import Grep
 
     options = git.options
-    parsed = Grep("git-grep", Options(git.args, RG_VALUED, SWITCHES), git.files, is_piped=True)
+    parsed = Grep("git-grep", options, git.files, is_piped=True)
 
     def takes(status: str) -> bool:
         if status == IGNORED:
@@ -186,11 +187,13 @@ def _grep(git: Git) -> Iterator[Effect]:
 
 
 PROGRAMS = {
-    "git archive": subcommand(_outputs, "-o --output"),
+    "git archive": subcommand(
+        _outputs, "-o --output --add-file --add-virtual-file --exec --format --prefix --remote"
+    ),
     "git show": subcommand(_show, DIFF_VALUED),
     "git cat-file": subcommand(_blobs),
-    "git blame": subcommand(_blame, "-L"),
+    "git blame": subcommand(_blame, "-L -S --contents --ignore-rev --ignore-revs-file"),
     "git log": subcommand(_log, DIFF_VALUED),
     "git diff": subcommand(_diff, DIFF_VALUED, prints=_changed_names),
-    "git grep": subcommand(_grep),
+    "git grep": subcommand(_grep, GREP_VALUED, "--color --count --null"),
 }

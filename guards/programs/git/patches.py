@@ -49,7 +49,9 @@ def _undone(diff: Git, command: Command) -> Iterable[Effect]:
 
 PROGRAMS = {
     "git apply": Program(
-        "-p -C --directory --exclude --include", effects=_apply, idle="--help --cached --directory"
+        "-p -C --directory --exclude --include --whitespace --build-fake-ancestor",
+        effects=_apply,
+        idle="--help --cached --directory",
     ),
     "patch|gpatch": Program(
         "-p --strip -d --directory -o --output -F --fuzz",

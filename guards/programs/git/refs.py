@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 
 
 HEADS = "refs/heads/"
-PUSH_VALUED = "-o --push-option --repo --receive-pack --exec"
+PUSH_VALUED = "-o --push-option --repo --receive-pack --exec --recurse-submodules"
 PUSH_DESTROYS = "-f -d --force --force-with-lease --delete --mirror --prune"
+LISTING_VALUED = "--contains --no-contains --merged --no-merged --points-at --format --sort"
 ONLY_LISTS = "-l --list --contains --no-contains --merged --no-merged --points-at --show-current"
 
 
@@ -145,18 +146,28 @@ def _forget_reflogs(git: Git) -> Iterable[Effect]:
 
 
 def _filter_repo(git: Git) -> Iterator[Effect]:
-    """It expires all reflogs, and without --force it runs only in a fresh clone."""
+    """Flag a forced run, which expires all reflogs. An unforced one works only in a fresh clone."""
     if git.options.has("-f --force") and git.repo_at_stake:
         detail = "rewrite the history and delete the old commits for good"
         yield RuleHit(git.command, "git-reflog", detail)
 
 
 PROGRAMS = {
-    "git branch": subcommand(_branch, prints=_current),
-    "git tag": subcommand(_tag, "-m --message -F --file -u", "--merged"),
-    "git merge": subcommand(_merge, "-m -s -X"),
-    "git rebase": subcommand(_rebase, "--onto -X -s -x --exec"),
-    "git init": subcommand(_init, "-b --initial-branch --template"),
+    "git branch": subcommand(
+        _branch, LISTING_VALUED + " -u --set-upstream-to", "--set-upstream", prints=_current
+    ),
+    "git tag": subcommand(
+        _tag, LISTING_VALUED + " -m --message -F --file -u --local-user --cleanup"
+    ),
+    "git merge": subcommand(
+        _merge, "-m --message -F --file -s --strategy -X --strategy-option --cleanup --into-name"
+    ),
+    "git rebase": subcommand(
+        _rebase, "--onto -s --strategy -X --strategy-option -x --exec -C --empty --whitespace"
+    ),
+    "git init": subcommand(
+        _init, "-b --initial-branch --template --object-format --separate-git-dir"
+    ),
     "git push": subcommand(_push, PUSH_VALUED, "--force", idle="-n --dry-run"),
     "git update-ref": subcommand(_update_ref, "-m"),
     "git reflog": subcommand(_reflog, "--expire --expire-unreachable", idle="-n --dry-run"),

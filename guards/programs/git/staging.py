@@ -17,7 +17,10 @@ if TYPE_CHECKING:
     from .invocation import Git
 
 
-COMMIT_VALUED = "-m --message -F --file -C -c --author --date --fixup --squash --trailer -t"
+COMMIT_VALUED = (
+    "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date "
+    "--cleanup --fixup --squash --trailer --pathspec-from-file"
+)
 
 
 def _add(git: Git) -> Iterator[Effect]:
@@ -62,6 +65,6 @@ PROGRAMS = {
     "git add|stage": subcommand(
         _add, "--chmod --pathspec-from-file", idle="-n --dry-run -N --intent-to-add"
     ),
-    "git update-index": subcommand(_update_index),
+    "git update-index": subcommand(_update_index, "--cacheinfo --chmod --index-version"),
     "git commit": subcommand(_commit, COMMIT_VALUED, idle="--dry-run"),
 }

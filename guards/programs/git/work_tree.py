@@ -119,7 +119,7 @@ def _rm(git: Git) -> Iterator[Effect]:
         yield from discard(git, specs, is_changed, restores=False)
 
     def goes(status: str) -> bool:
-        """Without --force, git refuses to remove a file whose changes would be lost."""
+        """Return whether git removes the file. Without --force, it spares one that has changes."""
         if only_untracks and not is_forced:
             return is_tracked(status) and not (is_staged(status) and is_unstaged(status))
         return is_tracked(status) and (is_forced or not is_changed(status))
@@ -160,7 +160,7 @@ def _clean(git: Git) -> Iterable[Effect]:
 
 
 def _not_spared(git: Git, repo: Repo) -> Callable[[str], bool]:
-    """`git clean` spares what is excluded, folders without `-d`, and clones without `-ff`."""
+    """Return a test for what `git clean` deletes, given its exclusions, `-d` and `-ff`."""
     options = git.options
     folders: set[str] = set()
     if not options.has("-d") and not options.operands:
@@ -183,9 +183,12 @@ def _not_spared(git: Git, repo: Repo) -> Callable[[str], bool]:
 
 
 PROGRAMS = {
-    "git reset": subcommand(_reset),
+    "git reset": subcommand(_reset, "--pathspec-from-file"),
     "git checkout": subcommand(
-        _checkout, "-b -B --orphan --conflict --pathspec-from-file", "--patch", idle="-p --patch"
+        _checkout,
+        "-b -B --orphan --conflict --pathspec-from-file",
+        "--force --patch",
+        idle="-p --patch",
     ),
     "git switch": subcommand(
         _switch, "-c -C --create --force-create --orphan --conflict", "--force"
@@ -193,9 +196,9 @@ PROGRAMS = {
     "git restore": subcommand(
         _restore, "-s --source --conflict --pathspec-from-file", idle="-p --patch"
     ),
-    "git checkout-index": subcommand(_checkout_index, "--prefix", idle="--prefix --temp"),
-    "git read-tree": subcommand(_read_tree),
-    "git rm": subcommand(_rm, idle="-n --dry-run"),
+    "git checkout-index": subcommand(_checkout_index, "--prefix --stage", idle="--prefix --temp"),
+    "git read-tree": subcommand(_read_tree, "--prefix --index-output --exclude-per-directory"),
+    "git rm": subcommand(_rm, "--pathspec-from-file", idle="-n --dry-run"),
     "git mv": Program(effects=_mv, idle="--help -n --dry-run"),
     "git clean": subcommand(_clean, "-e --exclude", idle="-n --dry-run -i --interactive"),
 }
