@@ -9,7 +9,7 @@ from typing import Any
 import tomli
 import tomlkit
 
-from guardpack.guards.config.catalog import DEFAULTS
+from guardpack.guards.config.recipe_index import DEFAULTS
 
 
 def with_options(data: bytes, recipe: str, values: Mapping[str, str | bool | None]) -> bytes:

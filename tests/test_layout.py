@@ -88,6 +88,6 @@ def test_questions_to_the_disk_go_through_base():
 
 
 def test_monitor_mode_and_the_log_are_the_engines_business():
-    assert files_that_match(r"journal\.record\(") == {"engine/verdict.py", "hooks/audit_log.py"}
+    assert files_that_match(r"log_records\.record\(") == {"engine/verdict.py", "hooks/audit_log.py"}
     in_recipes = {path for path in files_that_match("only_monitors") if path.startswith("hooks/")}
     assert in_recipes == {"hooks/session_context/briefing.py"}  # which only reports it

@@ -40,7 +40,7 @@ def parse(lines: Iterable[str]) -> list[Rule]:
 
 
 def ignores(lines: Iterable[str], path: str, *, is_folder: bool = False) -> bool:
-    """Whether one file's lines ignore a path, which is given from that file's folder."""
+    """Return whether one file's lines ignore a path, which is given from that file's folder."""
     rules = parse(lines)
     return is_ignored(lambda folder: () if folder else rules, path, is_folder=is_folder)
 
@@ -48,7 +48,7 @@ def ignores(lines: Iterable[str], path: str, *, is_folder: bool = False) -> bool
 def is_ignored(
     rules_in: Callable[[str], Sequence[Rule]], path: str, *, is_folder: bool = False
 ) -> bool:
-    """Whether a relative path is ignored. `rules_in` gives a folder's rules; "" is the top's.
+    """Return whether a relative path is ignored. `rules_in` gives each folder's rules.
 
     As in git, the last rule that fits decides, a deeper file outranks a higher one, and nothing in
     an ignored folder can be taken back.

@@ -12,12 +12,12 @@ from ..base import disk
 from ..base.text import one_line
 from ..clients import claude
 from ..config import locations
-from ..config.catalog import PACKED_RULES
 from ..config.locations import Layer
 from ..config.policy import Policy, built_in_rule
 from ..config.policy_file import unknown_rule
+from ..config.recipe_index import PACKED_RULES
 from ..hooks import load_policy
-from ..state import grants, journal, storage
+from ..state import grants, log_records, storage
 from ..workspace import Workspace
 from .common import UserError, describe_duration, duration, workspace
 
@@ -130,5 +130,5 @@ def _log(verdict: str, grant: grants.Grant, here: Workspace, policies: dict[Laye
         "expires": time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(grant.expires)),
     }
     for layer, policy in (policies or {Layer("user", ""): here.policy}).items():
-        if problem := journal.write(workspace(policy), layer, fields):
+        if problem := log_records.write(workspace(policy), layer, fields):
             print(f"guardpack: the {layer.name} log: {one_line(problem)}", file=sys.stderr)

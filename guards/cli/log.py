@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 from ..base import disk
 from ..base.text import one_line
-from ..config.catalog import PACKED_RULES
 from ..config.policy_file import suggestion
-from ..state import journal, log_file, storage
+from ..config.recipe_index import PACKED_RULES
+from ..state import log_file, log_records, storage
 from .common import UserError, duration, workspace
 
 # Layers log one call within moments of each other, so a copy is never far from its original.
@@ -49,9 +49,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--verdict",
         action="append",
-        choices=[*journal.VERDICTS, *NOTED],
+        choices=[*log_records.VERDICTS, *NOTED],
         metavar="VERDICT",
-        help=f"one of {', '.join([*journal.VERDICTS, *NOTED])}; may be repeated",
+        help=f"one of {', '.join([*log_records.VERDICTS, *NOTED])}; may be repeated",
     )
     add("--rule", action="append", help="a rule's id; may be repeated")
     add("--mode", choices=("enforce", "monitor"), help="only what was logged in this mode")
@@ -188,14 +188,14 @@ def _lines(records: Iterable[Record], as_json: bool) -> Iterator[str]:
         if as_json:
             yield json.dumps(record.fields)
             continue
-        subjects = map(record.text, dict.fromkeys(journal.SUBJECTS))
+        subjects = map(record.text, dict.fromkeys(log_records.SUBJECTS))
         parts = [record.text("rule"), record.text("tool"), *subjects]
         line = f"{record.time:%Y-%m-%d %H:%M:%S}  {record.outcome:<7}  " + "  ".join(
             filter(None, parts)
         )
-        yield one_line(line, 2 * journal.MOST_CHARACTERS)
+        yield one_line(line, 2 * log_records.MOST_CHARACTERS)
         if record.text("message"):
-            yield "    " + one_line(record.text("message"), journal.MOST_CHARACTERS)
+            yield "    " + one_line(record.text("message"), log_records.MOST_CHARACTERS)
 
 
 def _summary(records: Iterable[Record], as_json: bool) -> Iterator[str]:

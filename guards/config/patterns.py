@@ -12,7 +12,7 @@ from ..base.paths import basename
 from ..model.effects import RuleHit
 from ..model.options import is_shortened
 from ..model.words import OPAQUE
-from .rulebook import BY_PROGRAM
+from .pattern_index import BY_PROGRAM
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

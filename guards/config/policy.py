@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 
 from ..base import files
-from .catalog import DEFAULTS, PACKED_DATA, PACKED_RULES
+from .recipe_index import DEFAULTS, PACKED_DATA, PACKED_RULES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

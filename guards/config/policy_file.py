@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import tomli
 
 from ..base.text import one_line
-from .catalog import DEFAULTS, PACKED_RULES
 from .patterns import check_pattern
 from .policy import LOG_DEFAULTS, built_in_rule
+from .recipe_index import DEFAULTS, PACKED_RULES
 
 if TYPE_CHECKING:
     from .policy import OptionChecks

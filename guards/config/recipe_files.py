@@ -1,4 +1,4 @@
-"""The recipes' TOML files, parsed. Hooks use `catalog` and `rulebook`, which are precomputed."""
+"""Parses the recipes' TOML files. Hooks use the precomputed indexes beside this module instead."""
 
 from __future__ import annotations
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..base.limits import TooDeep, Unchecked
-from ..config.catalog import GUARDS, HOOKS, PLAIN_PATTERN_RECIPES
+from ..config.recipe_index import GUARDS, HOOKS, PLAIN_PATTERN_RECIPES
 from ..model.reply import Finding, Reply
 from ..model.request import BEFORE_TOOL, EVENTS, SHELL
 

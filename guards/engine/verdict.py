@@ -20,7 +20,7 @@ MOST_FINDINGS_SHOWN = 3
 
 
 def settle(call: Call, reply: Reply) -> None:
-    from ..state import journal, once
+    from ..state import log_records, once
 
     if reply.reminder:
         _remind(call, reply, reply.reminder)
@@ -32,7 +32,7 @@ def settle(call: Call, reply: Reply) -> None:
         return
     judged.sort(key=lambda pair: -WEAKEST_FIRST.index(pair[0]))
     verdict, first = judged[0]
-    journal.record(call, verdict, first.rule, first.message)
+    log_records.record(call, verdict, first.rule, first.message)
     if call.policy.only_monitors:
         return
     decide(reply, judged, call)
@@ -49,9 +49,9 @@ def settle(call: Call, reply: Reply) -> None:
 
 
 def _remind(call: Call, reply: Reply, reminder: Reminder) -> None:
-    from ..state import journal
+    from ..state import log_records
 
-    journal.record(call, "deny", reminder.recipe, " ".join(reminder.text.split()))
+    log_records.record(call, "deny", reminder.recipe, " ".join(reminder.text.split()))
     if not call.policy.only_monitors:
         reply.decision, reply.reason = "deny", f"guardpack [{reminder.recipe}]: {reminder.text}"
         reminder.when_given()
@@ -59,7 +59,7 @@ def _remind(call: Call, reply: Reply, reminder: Reminder) -> None:
 
 def _judge(call: Call, findings: Sequence[Finding]) -> list[tuple[str, Finding]]:
     """Return the findings that the policy and the user's exceptions leave standing."""
-    from ..state import grants, journal
+    from ..state import grants, log_records
 
     judged = []
     unique = {(finding.rule, finding.message): finding for finding in findings}
@@ -68,7 +68,7 @@ def _judge(call: Call, findings: Sequence[Finding]) -> list[tuple[str, Finding]]
         if verdict == "off":
             continue
         if verdict != "snapshot" and grants.covers(call, finding):
-            journal.record(call, "excepted", finding.rule, finding.message)
+            log_records.record(call, "excepted", finding.rule, finding.message)
         else:
             # Once a tool has run, replacing its result is all that can be done.
             judged.append((verdict if finding.new_result is None else "rewrite", finding))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..state import journal, once
+from ..state import log_records, once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def before_tool(call: Call, reply: Reply) -> None:
-    problem = journal.record(call, "call")
+    problem = log_records.record(call, "call")
     if problem and once.for_this_session(call, "audit-log-problem"):
         from ..base.text import one_line
 

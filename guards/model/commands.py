@@ -169,7 +169,8 @@ def absolute(word: str, cwd: str, real_path: Callable[[str], str] | None) -> str
     if ".." in word and real_path:  # after a symlink, `..` leads elsewhere
         above, dots, rest = f"{word}/".rpartition("../")
         if dots and above[-1:] in "/":
-            return join(real_path(above + dots if word[0] == "/" else f"{cwd}/{above}{dots}"), rest)
+            folder = real_path(above + dots if word[0] == "/" else f"{cwd}/{above}{dots}")
+            return join(folder, rest.lstrip("/"))
     return join(cwd, word)
 
 

@@ -57,6 +57,14 @@ class Delete(FileEffect):
         return ""
 
 
+class DeleteCopied(Delete):
+    """The program removes only what it has just copied, so nothing is lost."""
+
+    def __init__(self, command: Command, word: Arg) -> None:
+        super().__init__(command, word)
+        self.spares_unsaved = True
+
+
 class Write(FileEffect):
     text: Arg | None = None  # what goes in, which may be known only in part
 

@@ -55,6 +55,10 @@ class Selection:
             self.roots, lambda path: path in self and not is_left_out(path), is_exact=self.is_exact
         )
 
+    def some(self) -> Selection:
+        """Return a selection of which any part may be meant, as after `head`."""
+        return Selection(self.roots, self.__contains__, is_exact=False)
+
     def word(self) -> Arg:
         return Arg(EACH, selection=self)
 

@@ -124,7 +124,7 @@ class Expression:
         return int(value[:9]) if value.isdecimal() else default
 
     def _follows(self, written: str) -> bool:
-        """Whether it goes through a starting point that is a symlink."""
+        """Return whether it goes through a starting point that is a symlink."""
         return self._links != "-P" or written.endswith(("/", ".")) or bool(self._command.host)
 
     def _visit(self, path: str, root: str, written: str) -> Visit:

@@ -103,13 +103,13 @@ class Search:
         return self._last(folded, over=exact)
 
     def _last(self, flags: str, *, over: str) -> bool:
-        """Whether one of `flags` is given, with none of `over` after it."""
+        """Return whether one of `flags` is given, with none of `over` after it."""
         wanted, rivals = self._options.spellings(flags), self._options.spellings(over)
         given = [flag in wanted for flag, _ in self._options.flags if flag in wanted + rivals]
         return bool(given) and given[-1]
 
     def selects(self, line: str) -> bool | None:
-        """Whether the line is printed, or None if that is not known."""
+        """Return whether the line is printed, or None if that is not known."""
         is_found = self.regex.finds(line)
         return None if is_found is None else is_found != self._inverts
 
@@ -196,7 +196,7 @@ class Grep:
         )
 
     def may_list(self, path: str) -> bool:
-        """Whether -l, -L or --files may print the name of a file that is searched."""
+        """Return whether -l, -L or --files may print the name of a file that is searched."""
         if self._options.has("--files -z"):
             return True
         text = self._files.text(path, MOST_BYTES_SEARCHED)
@@ -269,7 +269,7 @@ class Grep:
         return takes
 
     def _is_of_type(self, path: str) -> bool | None:
-        """Whether rg's `--type` may take the file. None if it is not given."""
+        """Return whether rg's `--type` may take the file. None if it is not given."""
         from ..base.wildcards import matches
         from ..secrets.paths import kind_of
 
@@ -298,7 +298,7 @@ class Walk:
         *,
         is_typed: bool = False,
     ) -> bool:
-        """Whether it may come upon a path. `override` takes or skips a file or folder outright."""
+        """Return whether it may come upon a path. `override` takes or skips one outright."""
         is_ignored = self._files.is_ignored
         for step in reversed([step for step in upward(path) if not inside(root, step)]):
             is_folder = step != path or self._files.is_folder(path)
@@ -319,7 +319,7 @@ class Walk:
         return True
 
     def _is_taken_back(self, path: str, is_folder: bool) -> bool:
-        """Whether a `!` line in an ignore file fits the path, which shows even a hidden one."""
+        """Return whether a `!` line in an ignore file fits, which shows even a hidden path."""
         from ..base.ignore_rules import parse
 
         for folder in list(upward(path))[1:]:
@@ -345,7 +345,7 @@ def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
 
 
 def glob_fits(glob: str, path: str, is_folder: bool) -> bool:
-    """Whether a glob of rg or fd, which is a line of a .gitignore with braces, fits the path."""
+    """Match a glob of rg or fd, which is a line of a .gitignore that may have braces."""
     from ..base.ignore_rules import parse
     from ..shell import braces
 

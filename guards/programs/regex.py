@@ -81,7 +81,7 @@ class Regex:
 
     @lazy
     def _plain_words(self) -> list[str] | None:
-        """Most searches are for plain words, which spares the import of `re`."""
+        """The choices if all are plain text, as most are, which needs no import of `re`."""
         words = list(self._choices)
         if self._flavour != "fixed":
             escaped = ESCAPED_OPERATORS.get(self._flavour, "")
@@ -110,7 +110,7 @@ class Regex:
 
 
 def _could_be_longer(match: Match[str]) -> bool:
-    """POSIX takes the longest match, where Python takes the first choice that fits."""
+    """Return whether POSIX, which takes the longest choice and not the first, may differ."""
     import re
 
     source, rest = match.re.pattern, len(match.string) - match.end()

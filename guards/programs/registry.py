@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 
 from ..base.limits import LimitExceeded
-from ..config.rulebook import BY_PROGRAM
+from ..config.pattern_index import BY_PROGRAM
 from ..model.options import Options
 from .index import HAS_SUBCOMMANDS, HOMES, RULE_VALUED
 from .program import Invocation, Program

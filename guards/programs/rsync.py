@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..base.paths import join
-from ..model.effects import Copy, Delete, RuleHit
+from ..model.effects import Copy, Delete, DeleteCopied, RuleHit
 from ..model.selection import Selection
 from .copies import fetched, in_folder, is_folder, is_remote, overwrites, transfer
 from .program import Program
@@ -29,7 +29,7 @@ SWITCHES = (
     "--archive --backup --checksum --compress --del --delete --delete-after --delete-before "
     "--delete-during --delete-excluded --dry-run --force --human-readable --ignore-existing "
     "--inplace --links --no-perms --partial --progress --quiet --recursive --stats --update "
-    "--verbose --append"
+    "--verbose --append --remove-source-files"
 )
 # With these, names are not all that decides which files are sent or deleted.
 OTHER_TESTS = (
@@ -84,7 +84,7 @@ class Sync:
         self.may_take = self._may_send if self._recurses or options.has("-d --dirs") else None
 
     def sends(self, below: str) -> bool | None:
-        """Whether the path is sent, or None if that is not known."""
+        """Return whether the path is sent, or None if that is not known."""
         options, below = self._run.options, below.lstrip("/")
         verdict = self._filter.sends(self._origin, below)
         is_link = self._run.files.is_link(join(self._origin, below))
@@ -113,6 +113,13 @@ class Sync:
                 takes=lambda below: bool(self.sends(below)),
                 replaces=not run.options.has("--ignore-existing -u --update"),
             )
+            if run.options.has("--remove-source-files"):
+                sent = Selection({self._origin: source}, self._is_a_sent_file)
+                yield DeleteCopied(run.command, sent.word())
+
+    def _is_a_sent_file(self, path: str) -> bool:
+        is_sent = bool(self.sends(path[len(self._origin) :]))
+        return is_sent and not self._run.files.is_real_folder(path)
 
     def deletion(self) -> Delete:
         run, options, destination = self._run, self._run.options, self.destination

@@ -60,7 +60,7 @@ class Filter:
         return self._is_listed(root, below) is False or self._passes(rules, root, below) is False
 
     def _passes(self, rules: list[Rule], root: str, below: str) -> bool | None:
-        """Each folder on the way must pass too. For each, the first rule that fits decides."""
+        """Return whether the path and each folder above it pass. The first fitting rule decides."""
         names = f"{self._name}/{below}".strip("/").split("/") if self._name or below else []
         ends_in_folder = self._run.files.is_real_folder(join(root, below))
         is_sure = is_known(self._name) or not rules

@@ -82,7 +82,10 @@ def _reads(run: Invocation) -> Iterator[Effect]:
     if len(words) == facts.get("output_operand"):
         *words, output = words
     to, destination = ("file", command.path(output)) if output else ("stdout", "")
-    for word in words or [Arg("-")]:
+    # An operand that is no file may be the value of a flag that is not listed.
+    if not words or (command.stdin and options.flags and not _is_a_file_among(words, run)):
+        words = [*words, Arg("-")]
+    for word in words:
         tree = None
         if options.has(facts.get("recursive", "")):
             from ..model.selection import Selection
@@ -91,6 +94,10 @@ def _reads(run: Invocation) -> Iterator[Effect]:
         yield Read(command, word, to=to, destination=destination, tree=tree)
     if output and output not in words:
         yield Overwrite(command, output)
+
+
+def _is_a_file_among(words: list[Arg], run: Invocation) -> bool:
+    return any(word == "-" or run.files.is_file(run.command.path(word)) for word in words)
 
 
 def _deletes(run: Invocation, *, recursive: bool) -> Iterator[Effect]:
@@ -116,4 +123,7 @@ def operands_at_risk(run: Invocation) -> list[Arg]:
 def _lines(run: Invocation) -> Arg:
     """Return the input, which stands for the output of a program that prints some of its lines."""
     texts = (run.listed_in(word) for word in run.options.operands or [Arg("-")])
-    return joined((Arg(OPAQUE) if text is None else text for text in texts), "")
+    lines = joined((Arg(OPAQUE) if text is None else text for text in texts), "")
+    if lines.selection and run.program.facts["passes_lines"] == "some":
+        return lines.like(lines, selection=lines.selection.some())
+    return lines

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from ..model.effects import Effect
     from .program import Invocation
 
+# With any other flag, the output of `basename`, `realpath` and the like is not worked out.
+PATH_SWITCHES = "-f -e -m -q --canonicalize --canonicalize-existing --canonicalize-missing"
+
 
 def _echo_effects(run: Invocation) -> Iterator[Effect]:
     args = run.args
@@ -58,11 +61,12 @@ def _printf(run: Invocation) -> str | None:
 def _path_program(change: Callable[[Invocation, str], str]) -> Program:
     def printed(run: Invocation) -> str | None:
         operands = run.options.operands
-        if not operands or not operands[0].known or run.command.host:
+        has_other_flags = len(run.options.flags) > run.options.count(PATH_SWITCHES)
+        if not operands or not operands[0].known or run.command.host or has_other_flags:
             return None
         return operands[0].like(change(run, operands[0]) + "\n")
 
-    return Program(prints=printed)
+    return Program(switches=PATH_SWITCHES, prints=printed)
 
 
 def _basename(run: Invocation, path: str) -> str:

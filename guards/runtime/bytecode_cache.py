@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 # These modules only compute constants, slowly. The cache holds their values, not their code.
 PRECOMPUTED = (
-    "guardpack.guards.config.catalog",
-    "guardpack.guards.config.rulebook",
+    "guardpack.guards.config.recipe_index",
+    "guardpack.guards.config.pattern_index",
     "guardpack.guards.programs.index",
     "guardpack.guards.shell.tables",
 )

@@ -27,8 +27,8 @@ class Baseline:
         self._paths = set(stored["paths"])
         self._new_worktrees = set(worktrees) - set(stored["worktrees"])
 
-    def is_old(self, path: str) -> bool:
-        """Return whether the path predates the session. All outside the project is taken to."""
+    def had(self, path: str) -> bool:
+        """Return whether the path was unsaved at the start, as all outside the project is."""
         if not self._new_worktrees.isdisjoint(upward(path)):
             return False
         return not inside(path, self.root) or not self._paths.isdisjoint(upward(path))

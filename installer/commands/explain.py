@@ -34,7 +34,11 @@ DESTINATIONS = {
     "network": "send",
     "request": "send",
 }
-VERBS = {effects.SetPermissions: "set permissions", effects.DropStash: "drop"}
+VERBS = {
+    effects.SetPermissions: "set permissions",
+    effects.DropStash: "drop",
+    effects.DeleteCopied: "move",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -143,7 +143,7 @@ def _install(location: Location, request: Request, before: list[str]) -> None:
 
 def _warn_if_ignored(source: Source) -> None:
     """Warn if the client would ignore the settings file for a mistake in the user's part of it."""
-    if cause := source.void or (source.get("disableAllHooks") and "it sets disableAllHooks"):
+    if cause := source.rejection or (source.get("disableAllHooks") and "it sets disableAllHooks"):
         sys.stdout.flush()
         terminal.warn(
             f"YOU ARE NOT PROTECTED YET. Claude Code ignores every hook in {short(source.path)} "

@@ -39,7 +39,7 @@ def fired(world, client, settings):
 def test_which_mistakes_void_a_file(client_world, client, top, events):
     loaded = fired(client_world, client, {**top, "hooks": {"PreToolUse": [group("ok")], **events}})
     assert bool(loaded) != bool(
-        Source("project", client_world.project / ".claude/settings.json").void
+        Source("project", client_world.project / ".claude/settings.json").rejection
     )
 
 

@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from guardpack.guards.config.catalog import DEFAULTS
 from guardpack.guards.config.freeze_schedule import in_force, upcoming
+from guardpack.guards.config.recipe_index import DEFAULTS
 
 WEEKEND = ("Fri 16:00", "Mon 08:00")
 

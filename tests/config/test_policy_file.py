@@ -2,7 +2,7 @@ import marshal
 
 import pytest
 
-from guardpack.guards.config.catalog import DEFAULTS
+from guardpack.guards.config.recipe_index import DEFAULTS
 from guardpack.guards.hooks import parse_policy
 
 GOOD = """\

@@ -10,7 +10,7 @@ import pytest
 from guardpack.guards import VERSION
 from guardpack.guards.base import files
 from guardpack.guards.clients.claude import SAMPLE_SESSION
-from guardpack.guards.state import journal, log_file
+from guardpack.guards.state import log_file, log_records
 from support import hooks
 from support.world import write
 
@@ -90,21 +90,21 @@ def test_no_contents_of_a_file_are_logged(world, tool, given):
     ],
 )
 def test_what_is_no_file_stays_readable(command):
-    assert journal.without_heredoc_bodies(command) == command
+    assert log_records.without_heredoc_bodies(command) == command
 
 
 def test_commands_after_a_heredoc_are_kept():
-    shown = journal.without_heredoc_bodies("cat <<A <<B >f\n1\nA\n2\n3\nB\nmake")
+    shown = log_records.without_heredoc_bodies("cat <<A <<B >f\n1\nA\n2\n3\nB\nmake")
     assert shown == "cat <<A <<B >f\n[1 line not logged]\nA\n[2 lines not logged]\nB\nmake"
 
 
-@pytest.mark.parametrize("padding", [0, journal.MOST_CHARACTERS - 30])
+@pytest.mark.parametrize("padding", [0, log_records.MOST_CHARACTERS - 30])
 def test_secrets_are_masked_even_where_the_command_is_cut(world, padding):
     call(world, command=f"echo {'x' * padding} {TOKEN} made-up-0123456789")
     [record] = records(world)
     assert "madeUp" not in record["command"]
     assert "made-up-0123" not in record["command"]
-    assert len(record["command"]) <= journal.MOST_CHARACTERS
+    assert len(record["command"]) <= log_records.MOST_CHARACTERS
 
 
 def test_a_sample_call_leaves_no_record(world):
@@ -149,7 +149,7 @@ def test_parallel_hooks_lose_no_line_while_rotating(world):
     set_policy(world, '[log]\npath = "~/logs/a.jsonl"\nmax_megabytes = 0.02\nkeep = 100')
     script = (
         "import sys\n"
-        "from guardpack.guards.state import journal\n"
+        "from guardpack.guards.state import log_records\n"
         "from guardpack.guards.clients import claude\n"
         "from guardpack.guards.config.locations import Layer\n"
         "from guardpack.guards.hooks import make_call\n"
@@ -157,7 +157,7 @@ def test_parallel_hooks_lose_no_line_while_rotating(world):
         "    payload = {'tool_use_id': f'{sys.argv[1]}-{n}', 'tool_input': {'command': 'x '*900}}\n"
         "    request = claude.parse('PreToolUse', {**payload, 'tool_name': 'Bash'})\n"
         "    call = make_call(claude, request, Layer('project', '.claude/guardpack'))\n"
-        "    assert not (problem := journal.record(call, 'call')), problem\n"
+        "    assert not (problem := log_records.record(call, 'call')), problem\n"
     )
     env = {**os.environ, **world.hook_env}
     writers = [
@@ -265,7 +265,7 @@ def test_a_lock_that_is_never_released_loses_no_record(world, monkeypatch):
 def test_a_disk_that_hangs_does_not_hold_the_call(world, monkeypatch):
     released = threading.Event()
     monkeypatch.setattr(log_file, "append", lambda *_: released.wait())
-    monkeypatch.setattr(journal, "WRITE_SECONDS", 0.02)
+    monkeypatch.setattr(log_records, "WRITE_SECONDS", 0.02)
     reply = call(world)
     released.set()
     assert reply.decision == ""

@@ -35,6 +35,10 @@ STOPPED = [
     "git stash -u; git stash pop; rm -r notes",
     "git rm --cached src/wip.py && git reset --hard",
     "git add notes absent; git clean -fd",
+    "rsync -a --remove-source-files notes/ old/ && rm -rf old",
+    "mkdir old && find notes -type f | head -n 0 | xargs -I{} cp {} old && rm -rf notes",
+    "cd src && rm -rf ..//notes",
+    "cat .env | xxd -l 64",
     # These may not have run, or may have failed.
     "make && mv notes old; rm -rf notes",
     "if make; then mv notes old; fi; rm -rf old",
@@ -47,6 +51,8 @@ STOPPED = [
     "rm -rf docs; cd docs; rm -rf notes",
 ]
 PASSED = [
+    "rsync -a --remove-source-files notes/ old/",
+    "rsync -a --remove-source-files notes/ old/ && rm -rf notes",
     "cp -r notes old && rm -rf old/*",
     "cp -r notes old && rm -rf notes",
     "(cp -r notes old) && rm -rf notes",

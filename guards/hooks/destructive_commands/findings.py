@@ -80,7 +80,7 @@ def _is_new(call: Call, loss: Loss, start: Baseline | None) -> bool:
         and loss.rule in RECOVERABLE
         and loss.is_on_disk
         and len(loss.files) < MOST_FILES_LISTED
-        and not any(map(start.is_old, loss.files))
+        and not any(map(start.had, loss.files))
         and not any(map(call.workspace.shared(Secrets).holds_one, loss.files))
         and not _has_own_files(loss)
     )
@@ -105,7 +105,7 @@ def _is_new_stash(call: Call, drop: Loss, start: Baseline | None) -> bool:
     is_named = isinstance(drop.effect, DropStash) and drop.effect.position is not None
     if start is None or not is_named or drop.stash in start.stashes:
         return False
-    return not any(map(start.is_old, _repo_of(call, drop).stashed(drop.stash)))
+    return not any(map(start.had, _repo_of(call, drop).stashed(drop.stash)))
 
 
 def _snapshot(call: Call, losses: list[Loss], drops: list[Loss]) -> Finding:

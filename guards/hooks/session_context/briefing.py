@@ -8,9 +8,9 @@ import re
 from ...base import disk, files
 from ...base.text import one_line
 from ...config import locations
-from ...config.catalog import DEFAULTS, PACKED_RULES
 from ...config.locations import Layer
 from ...config.policy import built_in_rule
+from ...config.recipe_index import DEFAULTS, PACKED_RULES
 from ...engine.call import Call
 from ...state import freeze
 

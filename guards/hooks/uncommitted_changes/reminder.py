@@ -62,7 +62,7 @@ def _left_in(repo: Repo, start: baseline.Baseline, authorship: Authorship) -> li
         else:
             # A repository or worktree inside this one is listed as one untracked folder.
             is_own = (
-                not start.is_old(path)
+                not start.had(path)
                 and authorship.is_own(path)
                 and not (code == UNTRACKED and disk.resolves(path + "/.git"))
             )

@@ -14,7 +14,7 @@ from guardpack.guards.secrets.mask import mask_command
 
 from ...layers import MANAGED_FOLDERS, THIS_PLATFORM
 from ...terminal import fill, paint, short
-from .exam import examine
+from .report import examine
 from .sources import Sources
 
 COLOURS = {"error": "red", "warning": "yellow", "note": "dim", "guarding": "green"}

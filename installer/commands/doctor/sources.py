@@ -32,22 +32,22 @@ class Source:
     def __init__(self, layer: str, path: Path) -> None:
         self.layer, self.path = layer, path
         self.value: dict[str, Any] = {}
-        self.void = ""  # why the client drops the whole file
+        self.rejection = ""  # why the client drops the whole file
         self.hooks: list[Hook] = []
         self.findings: list[Finding] = []
         try:
             self.value = _read(path)
         except (UserError, OSError) as error:
-            self.void = str(error).removeprefix(str(path)).lstrip(",: ")
+            self.rejection = str(error).removeprefix(str(path)).lstrip(",: ")
         # Managed settings lose only the mistyped key.
         if layer not in ("managed", "plugin"):
-            self.void = self.void or claude_settings.setting_problem(self.value)
+            self.rejection = self.rejection or claude_settings.setting_problem(self.value)
         events = self.value.get("hooks")
         for event, groups in events.items() if isinstance(events, dict) else ():
             self._read_event(event, groups)
 
     def get(self, key: str) -> Any:
-        return None if self.void else self.value.get(key)
+        return None if self.rejection else self.value.get(key)
 
     def _read_event(self, event: str, groups: object) -> None:
         if event not in EVENTS:
@@ -55,7 +55,7 @@ class Source:
             fix = event_suggestion(event)
             self.findings.append(Finding(WARNING, "unknown-event", self.path, message, fix))
             if isinstance(groups, dict) and "hooks" in groups:
-                self.void = self.void or f"`hooks.{event}` is not an event"
+                self.rejection = self.rejection or f"`hooks.{event}` is not an event"
         elif not isinstance(groups, list):
             self._invalid(event, "", "it must be a list of groups")
         else:
@@ -74,7 +74,7 @@ class Source:
 
     def _invalid(self, event: str, place: str, problem: str) -> None:
         if event in claude_settings.STRICT_EVENTS:
-            self.void = self.void or f"in `hooks.{event}{place}`, {problem}"
+            self.rejection = self.rejection or f"in `hooks.{event}{place}`, {problem}"
         message = f"`hooks.{event}{place}` is invalid, so it never fires."
         fix = f"Correct it: {problem}."
         self.findings.append(Finding(WARNING, "invalid-handler", self.path, message, fix))

@@ -48,9 +48,9 @@ def dotted(version: Version) -> str:
     return ".".join(map(str, version))
 
 
-def blockers(source: Source, sources: Sources, client: Version | None) -> Iterator[Finding]:
+def find(source: Source, sources: Sources, client: Version | None) -> Iterator[Finding]:
     """Yield each reason why the client would run none of a file's hooks."""
-    if source.void:
+    if source.rejection:
         yield invalid_settings(source)
     if source in sources.outranked:
         message = f"{short(sources.managed[-1].path)} outranks this file, so the client ignores it."
@@ -68,7 +68,7 @@ def blockers(source: Source, sources: Sources, client: Version | None) -> Iterat
 
 def invalid_settings(source: Source) -> Finding:
     effect = "may refuse to start" if source.layer == "managed" else "silently drops all its hooks"
-    message = f"This file is invalid, so the client {effect}: {source.void.removesuffix('.')}."
+    message = f"This file is invalid, so the client {effect}: {source.rejection.removesuffix('.')}."
     return Finding(ERROR, "invalid-settings", source.path, message, "Correct that in the file.")
 
 

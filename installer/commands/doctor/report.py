@@ -11,11 +11,11 @@ from guardpack.guards.state import log_file
 
 from ... import handlers, layers
 from ...layers import Location
-from . import others, policies, switches
+from . import blockers, others, policies
+from .blockers import Version
 from .findings import ERROR, SEVERITIES, WARNING, Finding
 from .layer import LayerCheck
 from .sources import Source, Sources
-from .switches import Version
 
 FORMAT = 1
 # While a managed layer guards, these cost only a lower layer's protection.
@@ -23,23 +23,23 @@ ABOVE_THE_FLOOR = ("hooks-disabled", "managed-hooks-only", "bare-mode", "subfold
 
 
 def examine(cwd: Path, sources: Sources) -> dict[str, Any]:
-    client = switches.client_version()
-    findings = [*switches.subfolder(cwd), *policies.active_exceptions()]
+    client = blockers.client_version()
+    findings = [*blockers.subfolder(cwd), *policies.active_exceptions()]
     if client is None:
-        findings.append(switches.unknown_client())
+        findings.append(blockers.unknown_client())
     checked = []
     has_managed = any(map(_holds_guardpack, sources.managed))
     for source in [*sources.loaded, *([] if has_managed else sources.outranked)]:
-        findings += [*others.check(source), *switches.ignored_fields(source, client)]
+        findings += [*others.check(source), *blockers.ignored_fields(source, client)]
         location = _location(source, sources)
         if _holds_guardpack(source):
             described, found = _layer(location, source, sources, client)
             checked.append(described)
             findings += found
-        elif source.void:
+        elif source.rejection:
             # A file that does not parse hides its handlers, but not the bundle beside it.
             matters = source.layer == "managed" or location.bundle.exists()
-            invalid = switches.invalid_settings(source)
+            invalid = blockers.invalid_settings(source)
             findings.append(invalid if matters else invalid._replace(severity=WARNING))
     findings = _weighed(findings, checked)
     return {
@@ -48,7 +48,7 @@ def examine(cwd: Path, sources: Sources) -> dict[str, Any]:
         "folder": str(cwd),
         **log_file.origin(),
         "version": VERSION,
-        "client": client and switches.dotted(client),
+        "client": client and blockers.dotted(client),
         "layers": checked,
         "findings": [{**f._asdict(), "file": f.file and str(f.file)} for f in findings],
         "other_hooks": [
@@ -84,8 +84,8 @@ def _layer(
 ) -> tuple[dict[str, Any], list[Finding]]:
     check = LayerCheck(location, source)
     policy = load_policy(location.runtime_layer())
-    blockers = list(switches.blockers(source, sources, client))
-    if blockers:
+    blocking = list(blockers.find(source, sources, client))
+    if blocking:
         state = "off"
     elif any(finding.severity == ERROR for finding in check.findings):
         state = "broken"
@@ -108,7 +108,7 @@ def _layer(
         ],
     }
     return described, [
-        *blockers,
+        *blocking,
         *check.findings,
         *policies.check(location, policy, check.recipes),
     ]
