@@ -3,6 +3,7 @@
 
 python3 path/to/guardpack/run.py install --layer project    any guardpack command
 python3 run.py test [PYTEST ARGUMENTS]                      the tests
+python3 run.py lint                                         ruff and mypy
 python3 run.py rules                                        write docs/rules.md from the recipes
 """
 
@@ -50,7 +51,10 @@ def set_up(extras: str) -> None:
         for name in METADATA:
             shutil.copy(CHECKOUT / name, copy)
         pip = [PYTHON, "-I", "-m", "pip", "--quiet", "--disable-pip-version-check"]
-        step([*pip, "install", copy + extras], "It needs to reach a package index.")
+        step(
+            [*pip, "install", f"{copy}[{extras}]" if extras else copy],
+            "It needs to reach a package index.",
+        )
     STAMP.write_text(wanted)
 
 
@@ -60,16 +64,28 @@ def step(command: list, hint: str) -> None:
         sys.exit(f"guardpack: {tool} failed, so {VENV} is not ready. {hint}")
 
 
+def lint() -> int:
+    """Run ruff on the checkout, and mypy on the installed copy, whose layout it can follow."""
+    checks = [
+        (["ruff", "check"], CHECKOUT),
+        (["ruff", "format", "--check"], CHECKOUT),
+        (["mypy", "--config-file", CHECKOUT / "pyproject.toml"], VENV),
+    ]
+    return max(subprocess.call([PYTHON, "-m", *check], cwd=folder) for check, folder in checks)
+
+
 def main() -> None:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"guardpack: this needs Python 3.10 or later, not {sys.version.split()[0]}.")
-    testing = sys.argv[1:2] == ["test"]
+    testing, linting = sys.argv[1:2] == ["test"], sys.argv[1:] == ["lint"]
     with open(__file__) as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # two first runs take turns
         try:
-            set_up("[test]" if testing else "")
+            set_up("test,lint" if linting else "test" if testing else "")
         except OSError as error:
             sys.exit(f"guardpack: cannot set up {VENV}: {error}")
+    if linting:
+        sys.exit(lint())
     if testing:
         os.chdir(CHECKOUT)
         arguments = ["-m", "pytest", "-n", "auto", *sys.argv[2:]]

@@ -39,8 +39,11 @@ class Process:
         _running.add(self._id)
 
     def __del__(self) -> None:
+        """End a program whose result was never wanted, and leave no zombie."""
         if self._id in _running:
-            _ = self.result  # leaves no zombie
+            os.killpg(self._id, SIGKILL)
+            os.waitpid(self._id, 0)
+            _running.discard(self._id)
 
     @lazy
     def result(self) -> tuple[int, bytes, bytes]:

@@ -28,6 +28,8 @@ def recipe_data(recipe: str) -> dict[str, Any]:
 
 
 def built_in_rule(rule: str) -> dict[str, Any]:
+    if rule not in PACKED_RULES:
+        raise LookupError(f"no recipe's file has the rule `{rule}`")
     found: dict[str, Any] = marshal.loads(PACKED_RULES[rule])
     return found
 

@@ -8,6 +8,7 @@ from importlib import resources
 import tomli
 
 from ..model.request import BEFORE_TOOL, SHELL
+from . import recipe_schema
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +47,9 @@ def rules() -> dict[str, dict[str, Any]]:
 def program_tables() -> dict[str, dict[str, Any]]:
     """Return each table of `recipes/programs/`, with the keys of the one that it is `like`."""
     tables: dict[str, dict[str, Any]] = {}
-    for parsed in _parse_all(resources.files("guardpack.recipes") / "programs").values():
+    for file, parsed in _parse_all(resources.files("guardpack.recipes") / "programs").items():
         for name, table in parsed.items():
+            recipe_schema.check(f"{file}.toml, [{name}]", table, recipe_schema.PROGRAM)
             if name in tables:
                 raise ValueError(f"`{name}` is described twice")
             model = tables[table["like"]] if "like" in table else {}
@@ -56,14 +58,18 @@ def program_tables() -> dict[str, dict[str, Any]]:
 
 
 def _parse_all(folder: Any) -> dict[str, dict[str, Any]]:
-    return {
-        entry.name.removesuffix(".toml"): tomli.loads(entry.read_bytes().decode())
-        for entry in folder.iterdir()
-        if entry.name.endswith(".toml")
-    }
+    parsed = {}
+    for entry in (each for each in folder.iterdir() if each.name.endswith(".toml")):
+        try:
+            parsed[entry.name.removesuffix(".toml")] = tomli.loads(entry.read_bytes().decode())
+        except ValueError as error:
+            raise ValueError(f"{entry.name}: {error}") from None
+    return parsed
 
 
 @cache
 def _files() -> dict[str, dict[str, Any]]:
     parsed = _parse_all(resources.files("guardpack.recipes"))
+    for name, recipe in parsed.items():
+        recipe_schema.check_recipe(f"{name}.toml", recipe)
     return dict(sorted(parsed.items(), key=lambda pair: pair[1]["order"]))

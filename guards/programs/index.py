@@ -30,8 +30,14 @@ def _described() -> Iterator[tuple[str, bytes | tuple[str, str], str]]:
             continue
         module = importlib.import_module(found.name)
         programs: dict[str, Program] = getattr(module, "PROGRAMS", {})
+        if not programs and any(map(_holds_programs, vars(module).values())):
+            raise ValueError(f"{found.name} must list its programs in `PROGRAMS`")
         for name, program in programs.items():
             yield name, (found.name, name), program.rule_valued
+
+
+def _holds_programs(value: object) -> bool:
+    return isinstance(value, dict) and any(isinstance(each, Program) for each in value.values())
 
 
 # For each name, its packed table, or else its module and its key in that module's `PROGRAMS`.

@@ -17,13 +17,6 @@ if TYPE_CHECKING:
 
 
 PROGRAM_KEYS = ("valued", "switches", "clusters", "idle", "predictable", "downloads", "rule_valued")
-KEYS = (
-    *PROGRAM_KEYS,
-    *("also", "like", "examples", "reads", "output", "output_operand", "passes_lines", "deletes"),
-    *("recursive", "expands_globs", "creates", "overwrites", "sends_input", "sends_files"),
-    *("sends_values", "sql", "runs", "own_operand", "own_subcommands", "script", "shell_mode"),
-    *("folder", "env_files", "default_env_file", "versioned", "any_order"),
-)
 
 
 def program_from(table: Mapping[str, Any]) -> Program:

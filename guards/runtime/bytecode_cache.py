@@ -18,6 +18,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import CodeType
+    from typing import Any
+
+    # By name: whether it is a package, the modules that it imports, and its code or its values.
+    Modules = dict[str, tuple[bool, tuple[str, ...], Any]]
 
 # These modules only compute constants, slowly. The cache holds their values, not their code.
 PRECOMPUTED = (
@@ -46,10 +50,7 @@ def prepare(archive: str, cache: str) -> None:
         with open(folder + "/lock", "wb") as lock:
             if _acquire(lock.fileno()) and not _load(archive, cache):
                 files.prune(folder, UNUSED_SECONDS, keep=("lock", "python"))
-                stamp = int(time.time()) // 2 * 2 - 2  # in the past, and exact on any file system
-                mode = 0o644 if public else 0o600
-                files.replace(cache, _compile(archive, stamp), mode, durable=True, modified=stamp)
-                _load(archive, cache)
+                _build(archive, cache, 0o644 if public else 0o600)
     except OSError:
         return
 
@@ -85,8 +86,25 @@ def _load(archive: str, cache: str) -> bool:
     return True
 
 
-def _compile(archive: str, stamp: int) -> bytes:
+def _build(archive: str, cache: str, mode: int) -> None:
     import importlib
+
+    stamp = int(time.time()) // 2 * 2 - 2  # in the past, and exact on any file system
+    modules = _compile(archive)
+    loader = marshal.dumps(modules.pop(LOADER)[2])
+    # The precomputed modules import many others, which the zip would compile all over again.
+    draft = cache + ".draft"
+    files.replace(draft, _packed(stamp, loader, modules))
+    _load(archive, draft)
+    os.unlink(draft)
+    for name in PRECOMPUTED:
+        module = importlib.import_module(name)
+        modules[name] = (False, (), {key: getattr(module, key) for key in module.__all__})
+    files.replace(cache, _packed(stamp, loader, modules), mode, durable=True, modified=stamp)
+    _load(archive, cache)
+
+
+def _compile(archive: str) -> Modules:
     import zipfile
 
     with zipfile.ZipFile(archive) as runtime:
@@ -95,20 +113,21 @@ def _compile(archive: str, stamp: int) -> bytes:
             for path in runtime.namelist()
             if path.endswith(".py") and (path in STILL_COMPILED or not path.startswith(LEFT_IN_ZIP))
         }
-        sources = {name: runtime.read(path).decode() for name, path in paths.items()}
-    loader = marshal.dumps(_code(sources.pop(LOADER), paths.pop(LOADER)))
+        modules: Modules = {}
+        for name, path in paths.items():
+            source = runtime.read(path).decode()
+            named = dict.fromkeys(_imported_names(source, path.split("/")))
+            needs = tuple(other for other in named if other in paths)
+            modules[name] = (path.endswith("/__init__.py"), needs, _code(source, path))
+    return modules
+
+
+def _packed(stamp: int, loader: bytes, modules: Modules) -> bytes:
     index, blobs, offset = {}, [], 0
-    for name, path in paths.items():
-        if name in PRECOMPUTED:
-            module = importlib.import_module(name)
-            blob = marshal.dumps(((), {key: getattr(module, key) for key in module.__all__}))
-        else:
-            needs = dict.fromkeys(_imported_names(sources[name], path.split("/")))
-            code = _code(sources[name], path)
-            blob = marshal.dumps((tuple(other for other in needs if other in paths), code))
-        index[name] = (offset, len(blob), path.endswith("/__init__.py"))
-        blobs.append(blob)
-        offset += len(blob)
+    for name, (is_package, needs, code) in modules.items():
+        blobs.append(marshal.dumps((needs, code)))
+        index[name] = (offset, len(blobs[-1]), is_package)
+        offset += len(blobs[-1])
     body = b"".join([marshal.dumps(marshal.dumps(index)), *blobs])
     return marshal.dumps((stamp, zlib.crc32(loader + body), loader)) + body
 

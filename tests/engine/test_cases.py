@@ -10,7 +10,7 @@ from support import hooks
 
 RIGHT = {"stop": ("deny", "ask"), "pass": ("pass",), "rewrite": ("rewrite",)}
 CASES = [
-    pytest.param(case, id=f"{path.stem}:{number}")
+    pytest.param(case, id=f"{path.stem}:{number}:{case.get('kind', '')}")
     for path in sorted((Path(__file__).parents[1] / "data").glob("*.jsonl"))
     for number, case in enumerate(map(json.loads, path.read_text().splitlines()), 1)
 ]

@@ -1,4 +1,4 @@
-"""Each rule's own examples, judged by all the default recipes together. None is executed."""
+"""Each rule's own examples, judged by its recipe and all the default ones. None is executed."""
 
 import json
 
@@ -44,10 +44,12 @@ def judge(tmp_path_factory):
     def reply(name, example):
         world = frozen if RULES[name]["recipe"] == "deploy-freeze" else usual
         if isinstance(example, str):
-            return hooks.bash(world, example)
+            example = {"tool": "Bash", "input": {"command": example}}
+        event = "UserPromptSubmit" if "prompt" in example else "PreToolUse"
+        recipes = hooks.defaults_for(event, also=RULES[name]["recipe"])
         if "prompt" in example:
-            return hooks.answer(world, "UserPromptSubmit", prompt=example["prompt"])
-        return hooks.tool(world, example["tool"], example["input"])
+            return hooks.answer(world, event, recipes, prompt=example["prompt"])
+        return hooks.tool(world, example["tool"], example["input"], recipes)
 
     return reply
 

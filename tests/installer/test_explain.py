@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 from support.world import write
 
@@ -52,3 +53,9 @@ def test_without_git_a_subfolder_belongs_to_the_protected_folder_above(world):
     world.run("guardpack", "install")
     printed = world.run("guardpack", "explain", "rm ../notes/ideas.md", cwd=world.project / "src")
     assert "Verdict: deny (unsaved-work), from the project layer" in printed
+
+
+def test_a_git_command_whose_answer_is_not_needed_ends_quietly(shared_world):
+    argv = ["guardpack", "explain", "git push --mirror origin"]
+    done = subprocess.run(argv, cwd=shared_world.project, env=shared_world.env, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -16,3 +16,5 @@ def test_the_rule_reference_is_current():
 @pytest.mark.parametrize("recipe", recipe_files.load())
 def test_each_recipe_has_a_page(recipe):
     assert (DOCS / "recipes" / f"{recipe}.md").is_file()
+    readme = (DOCS.parent / "README.md").read_text(encoding="utf-8")
+    assert f"(docs/recipes/{recipe}.md)" in readme, "add a row to the README's table of recipes"

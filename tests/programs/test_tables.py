@@ -9,7 +9,6 @@ from guardpack.guards.clients import claude
 from guardpack.guards.config import recipe_files
 from guardpack.guards.config.locations import Layer
 from guardpack.guards.hooks import make_call
-from guardpack.guards.programs import tables
 from guardpack.installer.commands.explain import describe
 from support import hooks
 
@@ -42,10 +41,8 @@ def test_example(shared_world, command, expected):
 
 
 @pytest.mark.parametrize("name", TABLES)
-def test_a_table_has_only_known_keys_and_an_example(name):
-    table = TABLES[name]
-    assert set(table) <= set(tables.KEYS)
-    assert table["examples"] or any(other.get("like") == name for other in TABLES.values())
+def test_a_table_has_an_example(name):
+    assert TABLES[name]["examples"] or any(other.get("like") == name for other in TABLES.values())
 
 
 @pytest.mark.parametrize(

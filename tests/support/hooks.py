@@ -9,11 +9,12 @@ from guardpack.guards.config import recipe_files
 from guardpack.guards.config.locations import Layer
 
 
-def defaults_for(event):
+def defaults_for(event, also=""):
     return [
         name
         for name, recipe in recipe_files.load().items()
-        if recipe["default"] and any(event in claude.wire(h) for h in recipe_files.hooks(name))
+        if (recipe["default"] or name == also)
+        and any(event in claude.wire(h) for h in recipe_files.hooks(name))
     ]
 
 
