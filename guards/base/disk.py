@@ -43,6 +43,10 @@ def is_readable(path: str) -> bool:
     return os.access(path, os.R_OK)
 
 
+def is_writable(path: str) -> bool:
+    return os.access(path, os.W_OK)
+
+
 def names(folder: str) -> list[str]:
     try:
         return os.listdir(folder)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.lazy import lazy
 from ..base.paths import basename, join
 from ..base.text import quote
 from .words import EACH, OPAQUE, Arg, readable
@@ -108,6 +109,10 @@ class Command:
         self.declares = declares  # `export` or its kind, whose assignments are not among its words
         # The shell sets this when it lists the commands that do all of this one's work.
         self.wraps = False
+
+    @lazy
+    def has_unknown_variable(self) -> bool:
+        return any(arg.unset for arg in self.args)
 
     def path(self, word: str) -> str:
         return absolute(word, self.cwd, None if self.host else self._real_path)

@@ -20,9 +20,15 @@ WORK, INDEX, HEAD = "work tree", "index", "HEAD"
 class Effect:
     # The part of the forecast that it changes: "files", "index", "refs", or none.
     changes = ""
+    is_doubtful = False
 
     def __init__(self, command: Command) -> None:
         self.command = command  # a file tool is a command of that name
+
+    def doubted(self, is_doubtful: bool = True) -> Effect:
+        """Mark it as one that may not happen though its command succeeds, so it saves nothing."""
+        self.is_doubtful = self.is_doubtful or is_doubtful
+        return self
 
 
 class FileEffect(Effect):

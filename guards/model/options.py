@@ -98,7 +98,9 @@ class Options:
         return position + (2 if takes_value else 1)
 
     def _is_switch(self, flag: str) -> bool:
-        return flag in self._switches or any(is_shortened(flag, each) for each in self._switches)
+        if flag in self._switches or flag.startswith("--no-"):
+            return True
+        return any(is_shortened(flag, each) for each in self._switches)
 
     def spellings(self, flags: str) -> list[str]:
         """Return these flags, and the shortened forms in which they were given."""

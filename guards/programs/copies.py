@@ -7,8 +7,9 @@ from ..base.paths import basename
 from ..model.commands import upstream
 from ..model.effects import Copy, Delete, Edit, Link, Move, Overwrite, Read
 from ..model.selection import Selection
-from ..model.words import EACH, Arg
+from ..model.words import EACH, Arg, is_known, made_from
 from ..workspace.present import FOLDER
+from ..workspace.targets import is_vendored
 from .program import Program
 
 TYPE_CHECKING = False
@@ -26,8 +27,10 @@ SWITCHES = (
     "-a -b -c -d -f -h -i -l -n -p -r -s -u -v -x -D -F -H -L -P -R -T -Z --archive --backup "
     "--dereference --force --interactive --link --no-clobber --no-dereference --parents "
     "--no-target-directory --preserve --recursive --reflink --relative --symbolic --update "
-    "--verbose"
+    "--symbolic-link --verbose"
 )
+# With one of these, what arrives may be a link, an older file or nothing, and so is no backup.
+NO_SURE_COPY = "-s --symbolic-link -l --link -x --one-file-system --attributes-only --parents"
 CAUTIOUS = "-n --no-clobber -i --interactive"
 
 
@@ -79,6 +82,7 @@ def relocate(
         elif replaces:
             backup = path + (options.value("-S --suffix") or "~")
             yield Copy(command, destination, backup, recursive=False)
+        may_skip = options.has("-u --update") and run.files.exists(path)
         kind = Move if moves else Copy
         yield kind(
             command,
@@ -88,7 +92,7 @@ def relocate(
             replaces=replaces,
             follows_link=follows_link,
             in_index=in_index,
-        )
+        ).doubted(may_skip or options.has(NO_SURE_COPY))
 
 
 def _is_edited_copy(run: Invocation, source: Arg, destination: str) -> bool:
@@ -136,6 +140,8 @@ def _placements(run: Invocation, options: Options) -> Iterator[tuple[Arg, Arg, A
     into = must_be_folder or (is_folder(run, target) and not as_file)
     for source in sources:
         destination = in_folder(target, source) if into else target
+        if options.has("--parents"):
+            destination = made_from(f"{target}/{source}", [target, source])
         if not source or command.path(source) != command.path(destination):
             yield source, target, destination
 
@@ -188,7 +194,10 @@ def overwrites(
     """Yield what a copy writes over. `takes` says which paths below a folder are copied."""
     command, files = run.command, run.files
     origin, path = command.path(source), command.path(destination)
-    if command.host or EACH in source:
+    if command.host:
+        return
+    if EACH in source:
+        yield from _overwrites_by_each(run, source, destination, takes, follows_link=follows_link)
         return
 
     def is_same(new: str, old: str) -> bool:
@@ -207,6 +216,36 @@ def overwrites(
         yield Overwrite(command, destination, text, by_copy=True, follows_link=follows_link)
     if FOLDER in kinds and takes and files.is_folder(path):
         yield Overwrite(command, Selection({path: destination}, is_replaced).word(), by_copy=True)
+
+
+def _overwrites_by_each(
+    run: Invocation,
+    source: Arg,
+    destination: Arg,
+    takes: Callable[[str], bool] | None,
+    *,
+    follows_link: bool,
+) -> Iterator[Effect]:
+    """Yield what the files of a selection write over, each other included if they are moved."""
+    command, files, selection = run.command, run.files, source.selection
+    if selection is None or is_remote(destination) or not all(map(is_known, selection.roots)):
+        return
+    is_into = EACH not in destination and files.is_folder(command.path(destination))
+    arrivals: dict[str, Arg] = {}
+    for path in files.selected(selection, is_vendored):
+        one, target = (
+            word.like(word.replace(EACH, selection.printed(path)), selection=None, globbed=True)
+            for word in (source, destination)
+        )
+        target = in_folder(target, one) if is_into else target
+        landing = command.path(target)
+        if landing == command.path(one):
+            continue
+        if files.exists(landing):
+            yield from overwrites(run, one, target, takes, follows_link=follows_link)
+        if landing in arrivals and command.name.endswith("mv"):
+            yield Delete(command, arrivals[landing]).doubted()
+        arrivals[landing] = one
 
 
 def fetched(run: Invocation, source: str, target: Arg) -> Effect:

@@ -112,7 +112,7 @@ class Sync:
                 recursive=self._recurses,
                 takes=lambda below: bool(self.sends(below)),
                 replaces=not run.options.has("--ignore-existing -u --update"),
-            )
+            ).doubted(any(value.unset for _, value in run.options.flags if value is not None))
             if run.options.has("--remove-source-files"):
                 sent = Selection({self._origin: source}, self._is_a_sent_file)
                 yield DeleteCopied(run.command, sent.word())

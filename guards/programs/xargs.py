@@ -41,7 +41,8 @@ def _launches(run: Invocation) -> Iterator[Launch]:
     if not placeholder:
         yield Launch(argv=argv + [item for item in items if item], keeps_input=False)
         return
-    for item in summarise(items, command.cwd):
+    # With no input it runs nothing, but an unknown variable may have given it some.
+    for item in summarise([item for item in items if item or item.unset], command.cwd):
         filled = substitute(argv, placeholder, item)
         what = {"script": joined(filled)} if is_parallel else {"argv": filled}
         yield Launch(**what, keeps_input=False)

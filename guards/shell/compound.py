@@ -40,6 +40,8 @@ def run_compound(walker: Walker, node: nodes.Node, state: State, context: Contex
 def _group(walker: Walker, node: nodes.Group, state: State, context: Context) -> Outcome:
     exits: list[State] = []
     inner = context.but(leaving={"exit": exits}) if node.subshell else context
+    if node.in_background:  # it may not have finished when the next command starts
+        inner = inner.but(branch=Branch(context.branch))
     succeeded, failed = walker.run(node.body, [state], inner)
     if node.negated or exits or node.in_background:
         walker.assured = ()

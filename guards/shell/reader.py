@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from . import Programs, Reading
     from .globbing import Globber
 
+MOST_VERSIONS = 16
 SILENT_BUILTINS = "cd pushd popd set true : test [ [[ export local exit".split()
 
 
@@ -58,7 +59,10 @@ class Reader(Surroundings):
         return Arg(OPAQUE) if text is None else text
 
     def file_text(self, command: Command, word: Arg) -> Arg | None:
-        """Return a file's text as the command finds it. A secret is known only by its origin."""
+        """Return a file's text as the command finds it. A secret is known only by its origin.
+
+        Where earlier steps may have left one of several texts, return them all, one after another.
+        """
         if word.startswith("/dev/fd/") and word.sources:
             return self.output_of(word.sources)
         if command.host or not word.known:
@@ -70,7 +74,12 @@ class Reader(Surroundings):
         source = contents[0].disk_path if contents else path
         if source and (kind_of(path) or kind_of(source)):
             return Arg(OPAQUE, origins=(source,))
-        return contents[0].text(COMMAND_CHARACTERS + 1) if contents else None
+        texts: list[Arg] = []
+        for content in contents[:MOST_VERSIONS]:
+            text = content.text(COMMAND_CHARACTERS + 1)
+            if text is not None and not any(text in later for later in texts):
+                texts.append(text)
+        return joined(texts[::-1], "\n") if texts else None
 
     def output_of(self, writers: Sequence[Command]) -> Arg:
         """Return all that these commands print. Of `a || b`, only `a` counts."""

@@ -84,7 +84,7 @@ def run_file(
     if path in context.calling or context.host:
         return None
     is_pipe = path.startswith("/dev/fd/")
-    contents = walker.timeline.before(command).contents(path)[:1]
+    contents = walker.timeline.before(command).contents(path)
     is_written = is_pipe or any(write.text is not None for c in contents for write in c.writes)
     if not is_written and not any(_is_new(walker.workspace, c.disk_path) for c in contents):
         return None

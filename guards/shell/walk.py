@@ -228,7 +228,7 @@ class Walker(Reader):
                     launch(self, step, command, state, context.but(branch=branch))
                     assured += self.assured
                 else:
-                    self.timeline.apply(step, is_doubtful=is_doubtful)
+                    self.timeline.apply(step.doubted(is_doubtful))
         self.assured = () if is_doubtful else assured
         if len(readings) != 1:
             return [state], [state]

@@ -21,20 +21,17 @@ class Timeline:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.effects: list[Effect] = []
-        self.doubtful: set[Effect] = set()  # those that follow from only one reading of the flags
         self.predictable: set[Command] = set()  # those that fail only if one of their effects does
         self.present = Present(workspace)
         self._positions: dict[Effect, int] = {}
         self._targets: dict[Effect, list[Target]] = {}
         self._first_change: int | None = None
 
-    def apply(self, effect: Effect, *, is_doubtful: bool = False, began: int | None = None) -> None:
+    def apply(self, effect: Effect, *, began: int | None = None) -> None:
         """Note an effect. `began` is the position at which it started, if others came since."""
         is_change = effect.changes in ("files", "index") and not effect.command.host
         if is_change and self._first_change is None:
             self._first_change = len(self.effects)
-        if is_doubtful:
-            self.doubtful.add(effect)
         self._positions[effect] = len(self.effects) if began is None else began
         self.effects.append(effect)
 

@@ -39,6 +39,27 @@ STOPPED = [
     "mkdir old && find notes -type f | head -n 0 | xargs -I{} cp {} old && rm -rf notes",
     "cd src && rm -rf ..//notes",
     "cat .env | xxd -l 64",
+    "find docs -type f -exec cp {} src/wip.py \\;",
+    "cp README.md docs/wip.py && find docs -name '*.py' -exec mv {} src \\;",
+    "mkdir a b && cp README.md a/ideas.md && find notes a -type f -exec mv {} b \\;",
+    "git branch -m spike other && git branch -D other",
+    "git branch copy spike && git branch -D spike copy",
+    "git stash -a && git stash show -p -u",
+    "make && echo 'rm -rf notes' > s.sh || echo ls > s.sh; bash s.sh",
+    # These may save less than they seem to.
+    "git add $(./pick) && git commit -m x && git reset --hard",
+    "git add -p src && git commit -m x && git reset --hard",
+    'git stash push -- "$(./pick)" && git reset --hard',
+    "true | xargs -I@ mv notes/@ docs; rm -rf notes",
+    'cp -r notes "$BACKUP"/notes; rm -rf notes',
+    "cp -rs $PWD/notes old && rm -rf notes",
+    "cp -rl notes old && echo x > notes/ideas.md",
+    "cp -u notes/ideas.md README.md && rm -rf notes",
+    "cp --parents notes/ideas.md old; rm -rf notes",
+    "cp -r notes old & rm -rf notes",
+    "rsync -a --max-size=1 notes/ old/ && rm -rf notes",
+    'rsync -a --exclude="$SKIP" notes/ old/ && rm -rf notes',
+    "rsync -a --compare-dest=../docs notes/ old/ && rm -rf notes",
     # These may not have run, or may have failed.
     "make && mv notes old; rm -rf notes",
     "if make; then mv notes old; fi; rm -rf old",
@@ -51,6 +72,14 @@ STOPPED = [
     "rm -rf docs; cd docs; rm -rf notes",
 ]
 PASSED = [
+    "mkdir flat && find notes src -name '*.md' -exec mv {} flat \\;",
+    "find src -name '*.py' -exec cp {} {}.bak \\;",
+    "cp -ru notes old && rm -rf notes",
+    "git branch -m spike other && git branch copy other && git branch -D copy",
+    "git stash && git stash show -p",
+    "mkdir out && git clone https://git.example.com/a.git out && cd out && git reset --hard v1",
+    "mkdir tree && git worktree add tree main && cd tree && git reset --hard v1",
+    "rsync -a README.md src/wip.py --no-owner out/",
     "rsync -a --remove-source-files notes/ old/",
     "rsync -a --remove-source-files notes/ old/ && rm -rf notes",
     "cp -r notes old && rm -rf old/*",
@@ -85,6 +114,11 @@ def test_stopped(shared_session, command):
 @pytest.mark.parametrize("command", PASSED)
 def test_passed(shared_session, command):
     assert hooks.bash(shared_session, command).reason == ""
+
+
+def test_many_edits_that_may_not_happen_are_still_judged(shared_session):
+    edits = "for i in {1..100}; do npm test && sed -i s/a$i/b/ src/wip.py; done"
+    assert hooks.bash(shared_session, edits + "; git commit -am x && git checkout .").reason == ""
 
 
 def test_a_loss_names_the_file_where_it_is_now(shared_session):

@@ -74,10 +74,12 @@ class Git:
 
     @lazy
     def _new_root(self) -> str:
-        """The folder, at or above its own, in which an earlier `git init` makes a repository."""
-        folders = upward(self.cwd) if self.cwd != OPAQUE else ()
-        refs_at = self.timeline.refs_before
-        return next((f for f in folders if refs_at(self.command, f).is_new_repository), "")
+        """The folder, at or above its own, where an earlier step makes or puts a repository."""
+        for folder in upward(self.cwd) if self.cwd != OPAQUE else ():
+            is_brought = self.files.exists(folder + "/.git") and not disk.exists(folder + "/.git")
+            if is_brought or self.timeline.refs_before(self.command, folder).is_new_repository:
+                return folder
+        return ""
 
     @lazy
     def top(self) -> str:
@@ -114,6 +116,14 @@ class Git:
         from .pathspec import matcher
 
         return matcher(specs or [Arg(":/")], self.cwd, self.top)
+
+    def may_take_less(self, specs: Sequence[Arg]) -> bool:
+        """Return whether the command may take fewer files than `matcher` allows for."""
+        is_vague = any(
+            OPAQUE in spec or spec.unset or (spec.selection and not spec.selection.is_exact)
+            for spec in specs
+        )
+        return is_vague or bool(self.command.vanished)
 
     def taking(self, specs: Sequence[Arg], statuses: Callable[[str], bool]) -> Takes:
         def takes(path: str, status: str) -> bool:

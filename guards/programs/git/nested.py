@@ -7,7 +7,7 @@ from ...base.paths import basename
 from ...base.text import quote
 from ...model.commands import Launch
 from ...model.effects import Discard, RuleHit
-from ...model.git_effects import AddWorktree
+from ...model.git_effects import AddWorktree, Init
 from ...model.options import Options
 from ...model.words import Arg, joined
 from ...workspace import history
@@ -27,6 +27,7 @@ def _worktree(git: Git) -> Iterator[Effect]:
     action, *words = git.options.operands or [Arg()]
     if action == "add" and words:
         yield AddWorktree(git.command, git.top, git.path(words[0]))
+        yield Init(git.command, git.path(words[0]))
     elif action == "remove" and (main := git.repo_at_stake):
         for word in words:
             named = disk.real(git.path(word))

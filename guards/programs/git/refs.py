@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 HEADS = "refs/heads/"
 PUSH_VALUED = "-o --push-option --repo --receive-pack --exec --recurse-submodules"
 PUSH_DESTROYS = "-f -d --force --force-with-lease --delete --mirror --prune"
+CLONE_VALUED = (
+    "-b --branch -o --origin -c --config -j --jobs -u --upload-pack --depth --filter --template "
+    "--reference --reference-if-able --separate-git-dir --shallow-since --shallow-exclude "
+    "--server-option --bundle-uri"
+)
 LISTING_VALUED = "--contains --no-contains --merged --no-merged --points-at --format --sort"
 ONLY_LISTS = "-l --list --contains --no-contains --merged --no-merged --points-at --show-current"
 
@@ -38,6 +43,10 @@ def _branch(git: Git) -> Iterator[Effect]:
             yield from _delete_branches(git, names[-1:], renaming=True)
         if options.has("-m -M --move") and len(names) == 1:
             yield Switch(command, git.top, names[0])
+        elif len(names) == 2:
+            yield CreateRef(command, git.top, HEADS + names[1], names[0])
+            if options.has("-m -M --move"):
+                yield DeleteRef(command, git.top, HEADS + names[0])
     else:
         yield created_branch(git, names[0], names[1:])
 
@@ -80,6 +89,11 @@ def _init(git: Git) -> Iterator[Effect]:
         yield Init(git.command, disk.real(folder))
 
 
+def _clone(git: Git) -> Iterator[Effect]:
+    for folder in git.options.operands[1:][-1:] if git.cwd != OPAQUE else ():
+        yield Init(git.command, disk.real(git.path(folder)))
+
+
 def _push(git: Git) -> Iterator[Effect]:
     command, options = git.command, git.options
     if options.has(PUSH_DESTROYS) or any(word.startswith(("+", ":")) for word in options.operands):
@@ -116,9 +130,11 @@ def _delete_branches(git: Git, names: list[Arg], *, renaming: bool = False) -> I
             if not any("--merged" in source.args for source in upstream(name.sources)):
                 yield RuleHit(command, "unresolved-target", "delete branches that are not known")
             continue
-        if (renaming and name == repo.branch) or git.refs.is_kept_elsewhere(name):
+        if (renaming and name == repo.branch) or git.refs.is_kept_elsewhere(name, going):
             continue
-        count = history.commits_only_on(repo, HEADS + name, going)
+        starts = git.refs.starts_of(name)
+        holders = [name, *starts] if all(HEADS + start in going for start in starts) else [name]
+        count = max(history.commits_only_on(repo, HEADS + each, going) for each in holders)
         if count := count or (0 if renaming else git.refs.commits_made_on(name)):
             detail = f"delete {name}, with {history.commits(count)} found nowhere else"
             safer = f"{git.prefix()} branch -m {quote(name)} {quote('archive/' + name)}"
@@ -165,6 +181,7 @@ PROGRAMS = {
     "git rebase": subcommand(
         _rebase, "--onto -s --strategy -X --strategy-option -x --exec -C --empty --whitespace"
     ),
+    "git clone": subcommand(_clone, CLONE_VALUED),
     "git init": subcommand(
         _init, "-b --initial-branch --template --object-format --separate-git-dir"
     ),

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .invocation import Git
 
 
+PICKS_FILES = "-p --patch --interactive --pathspec-from-file"
 COMMIT_VALUED = (
     "-m --message -F --file -C --reuse-message -c --reedit-message -t --template --author --date "
     "--cleanup --fixup --squash --trailer --pathspec-from-file"
@@ -36,7 +37,8 @@ def _add(git: Git) -> Iterator[Effect]:
 
     yield from reads(git, specs, lambda status: bool(status) and takes(status), to="git")
     named = git.named_paths(specs)
-    yield Transfer(git.command, git.top, WORK, [INDEX], git.taking(specs, takes), named=named)
+    staging = Transfer(git.command, git.top, WORK, [INDEX], git.taking(specs, takes), named=named)
+    yield staging.doubted(git.may_take_less(specs) or options.has(PICKS_FILES + " -i -e --edit"))
 
 
 def _update_index(git: Git) -> Iterator[Effect]:
@@ -58,7 +60,8 @@ def _commit(git: Git) -> Iterator[Effect]:
         if any(is_tracked(status) if specs else status[0] in "MAT" for status in statuses):
             yield Read(command, Arg(path), to="git")
     takes = git.taking(specs, lambda status: bool(specs) and is_tracked(status))
-    yield Commit(command, repo.root, takes, with_index=not options.operands)
+    commit = Commit(command, repo.root, takes, with_index=not options.operands)
+    yield commit.doubted(git.may_take_less(specs) or options.has(PICKS_FILES))
 
 
 PROGRAMS = {

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from ...model.effects import DropStash, RuleHit
+from ...base import disk
+from ...model.effects import DropStash, Read, RuleHit
 from ...model.git_effects import Stash, Unstash
 from ...model.options import Options
-from ...model.words import Arg
-from ...workspace.repo import IGNORED, UNTRACKED
+from ...model.words import OPAQUE, Arg
+from ...secrets.paths import Secrets, kind_of
+from ...workspace.repo import IGNORED, UNTRACKED, is_tracked
 from .invocation import subcommand
 
 TYPE_CHECKING = False
@@ -30,6 +32,8 @@ def _stash(git: Git) -> Iterable[Effect]:
     position = _position(options.operands[1:] if action == "branch" else options.operands)
     if action in ("pop", "apply", "branch") and git.repo and position is not None:
         return [Unstash(git.command, git.top, position, drops=action != "apply")]
+    if action == "show":
+        return _shown_secrets(git, options, position or 0)
     if action == "drop" and position is None and git.repo_at_stake:
         return [RuleHit(git.command, "unresolved-target", "drop a stash that is not known")]
     return drop(git, position if action == "drop" else None) if action in ("drop", "clear") else ()
@@ -62,7 +66,24 @@ def _push(git: Git, options: Options, specs: list[Arg]) -> Iterator[Effect]:
         named=git.named_paths(specs),
         takes_untracked=takes_untracked,
         keeps_index=options.has("-k --keep-index"),
-    )
+    ).doubted(git.may_take_less(specs))
+
+
+def _shown_secrets(git: Git, options: Options, position: int) -> Iterator[Effect]:
+    if git.repo is None or not options.has("-p --patch"):
+        return
+    shows_untracked = options.has("-u --include-untracked --only-untracked")
+    secrets = git.workspace.shared(Secrets)
+    for listed in git.files.stashes(git.repo):
+        for stash in listed[position : position + 1]:
+            for path, status in git.files.stashed(git.repo, stash).items():
+                is_shown = shows_untracked or is_tracked(status)
+                if (
+                    is_shown
+                    and kind_of(path)
+                    and (secrets.holds_one(path) or not disk.exists(path))
+                ):
+                    yield Read(git.command, Arg(path), text=OPAQUE)
 
 
 PROGRAMS = {"git stash": subcommand(_stash, "-m --message")}

@@ -191,7 +191,7 @@ def _expand_user(script: Script, given: Arguments) -> Value:
     return Value(script.home + text[1:] if is_home else text)
 
 
-@handles("os.path.abspath disk.real os.path.normpath path.normalize fs.realpath")
+@handles("os.path.abspath os.path.realpath os.path.normpath path.normalize fs.realpath")
 def _absolute(script: Script, given: Arguments) -> Value:
     return Value(script.absolute(given.path))
 
@@ -242,7 +242,7 @@ def _walk(script: Script, given: Arguments) -> Value:
     return script.walk(given.path)
 
 
-@handles("disk.resolves disk.is_folder disk.is_file fs.exists")
+@handles("os.path.exists os.path.isdir os.path.isfile fs.exists")
 def _test(script: Script, given: Arguments) -> Value:
     return boolean(script.test(given.path, given.name.rpartition(".")[2]))
 

@@ -38,7 +38,7 @@ class Step:
     def __init__(self, log: Changes, effect: Effect, position: int) -> None:
         self.log, self.effect, self.position = log, effect, position
         self.before = log.forecast(position, effect.command.conditions)
-        self.may_fail = False
+        self.may_fail = self.effect.command.has_unknown_variable
         self.may_be_idle = False  # it may find nothing to do, as a stash may
         self.change_count = 0
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...base import disk
 from ...base.limits import LimitExceeded
 from ...base.paths import basename, inside, parent, upward
 from ...model.effects import INDEX, WORK, Copy, Create, Delete, Edit, Link, Move, Overwrite
@@ -45,7 +46,9 @@ def _paths(step: Step, path: str, *, follow: bool) -> list[str]:
 
 
 def _needs_folder(step: Step, path: str) -> None:
-    step.may_fail |= step.before.kinds(parent(path)) != {FOLDER}
+    folder = parent(path)
+    is_locked = disk.is_folder(folder) and not disk.is_writable(folder)
+    step.may_fail |= is_locked or step.before.kinds(folder) != {FOLDER}
 
 
 def _delete(step: Step, effect: Delete) -> None:
@@ -105,13 +108,16 @@ def _write(step: Step, effect: Overwrite | Edit) -> None:
             step.may_fail = True
             continue
         kept = there if isinstance(effect, Edit) else [None]
+        is_sure = len(paths) == 1 and len(kept) <= MOST_VERSIONS
+        if len(kept) > MOST_VERSIONS:  # only the latest version of each file is edited
+            kept = list({old and old.origin: old for old in reversed(kept)}.values())[::-1]
         new_ones = [
             Content(
                 FILE, old.origin if old else step.new_origin(path), written_by=effect, previous=old
             )
             for old in kept[:MOST_VERSIONS]
         ]
-        step.put(path, new_ones, is_sure=len(paths) == 1 and len(kept) <= MOST_VERSIONS)
+        step.put(path, new_ones, is_sure=is_sure)
         if isinstance(effect, Overwrite):
             _spoil_hard_links(step, path)
 

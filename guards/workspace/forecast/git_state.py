@@ -46,14 +46,10 @@ def original(
         was_committed = area == HEAD and path in repo.changes(untracked=False)
         return Content(FILE, place) if was_committed else None
     staged, unstaged = status[:1] or " ", status[1:] or " "
+    if area == HEAD and staged == " ":
+        return look((INDEX, path))
     if area == HEAD:
-        return (
-            look((INDEX, path))
-            if staged == " "
-            else Content(FILE, place)
-            if staged != "A"
-            else None
-        )
+        return None if staged == "A" else Content(FILE, place)
     if unstaged != " ":
         return Content(FILE, place)
     content = look((WORK, path))
@@ -68,13 +64,19 @@ def statuses(view: Forecast, repo: Repo, path: str) -> list[str]:
         return [status if is_same else _loose_status(view, repo, path)]
     if not view.log.reaching((INDEX, path), view.position) and repo.status_of(path) in UNMERGED:
         return [repo.status_of(path)]
-    found = [
+    works, heads = view.lookup((WORK, path)), view.lookup((HEAD, path))
+    found = (
         _status(view, repo, path, work, index, head)
-        for work in view.lookup((WORK, path))
         for index in view.lookup((INDEX, path))
-        for head in view.lookup((HEAD, path))
-    ]
+        for work in _one_of_each(works, index)
+        for head in _one_of_each(heads, index)
+    )
     return list(dict.fromkeys(found))
+
+
+def _one_of_each(versions: list[Content | None], index: Content | None) -> list[Content | None]:
+    """Keep one version for each way in which it can compare with the index's."""
+    return list({(each is index, each and each.kind): each for each in versions}.values())
 
 
 def _status(

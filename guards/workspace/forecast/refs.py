@@ -17,7 +17,7 @@ from .certainty import NEVER, SURELY, Knowledge
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Collection
 
     from ...model.commands import Command
     from ..timeline import Timeline
@@ -62,14 +62,24 @@ class Refs:
                 )
         return [name for name in dict.fromkeys(possible) if name]
 
-    def is_kept_elsewhere(self, branch: str) -> bool:
-        """Return whether the branch is sure to have been tagged, copied, merged or pushed."""
+    def is_kept_elsewhere(self, branch: str, going: Collection[str]) -> bool:
+        """Return whether the branch is surely merged, pushed, or on a new ref that is not going."""
         return any(
             (isinstance(effect, KeepCommits) and effect.name == branch)
-            or (isinstance(effect, CreateRef) and effect.start == branch)
+            or (
+                isinstance(effect, CreateRef) and effect.start == branch and effect.ref not in going
+            )
             for effect, is_sure in self._effects.items()
             if is_sure
         )
+
+    def starts_of(self, branch: str) -> list[str]:
+        """Return the names that a new branch was made or renamed from, directly or not."""
+        names = [branch]
+        for made in reversed(self.created):
+            if made.start and made.ref.removeprefix("refs/heads/") in names:
+                names.append(made.start)
+        return names[1:]
 
     def commits_made_on(self, branch: str) -> int:
         count, is_on_it = 0, False

@@ -44,7 +44,7 @@ class Forecast(Present):
         has = known.of(
             effect.command, may_fail=step.may_fail, is_only_change=log.is_only_change(step)
         )
-        return min(has, MAYBE) if effect in log.timeline.doubtful else has
+        return min(has, MAYBE) if effect.is_doubtful else has
 
     def lookup(self, place: Place) -> list[Content | None]:
         """Return all that a real path may hold, the latest first. None stands for nothing."""
