@@ -19,7 +19,9 @@ def _index() -> dict[str, bytes]:
                 tails.setdefault(program, []).append(tail)
         for program, found in tails.items():
             index.setdefault(program, []).append((name, found, rule.get("unless", [])))
-    return {program: marshal.dumps(rules) for program, rules in index.items()}
+    # Programs with the same rules share one object, which the cache then holds once.
+    packed = {repr(rules): marshal.dumps(rules) for rules in index.values()}
+    return {program: packed[repr(rules)] for program, rules in index.items()}
 
 
 # A packed list for each program: a rule's id, its patterns without the program, and its `unless`.

@@ -6,9 +6,9 @@ from ..base.paths import basename, inside, join
 from ..model.selection import Selection
 from ..model.words import Arg, is_known
 from .find import launch_on_each
-from .grep import Walk, glob_fits
 from .program import Program
 from .regex import Regex
+from .searched_files import Walk, glob_fits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

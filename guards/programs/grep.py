@@ -1,9 +1,8 @@
-"""grep, rg, ag and ack: which files they look through, and which lines they print."""
+"""grep, rg, ag and ack: what they read, and which lines they print."""
 
 from __future__ import annotations
 
 from ..base.lazy import lazy
-from ..base.paths import basename, inside, parent, upward
 from ..model.effects import LineFilter, Read
 from ..model.selection import Selection
 from ..model.words import EACH, OPAQUE, Arg, is_known
@@ -11,15 +10,15 @@ from .program import Program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Iterator, Sequence
     from re import Match
 
-    from ..base.ignore_rules import Rule
     from ..model.effects import Effect
     from ..model.options import Options
     from ..workspace.present import Present
     from .program import Invocation
     from .regex import Regex
+    from .searched_files import SearchedFiles
 
 CONTEXT = "-A -B -C --after-context --before-context --context"
 SHOWS_NEIGHBOURS = CONTEXT + " -1 -2 -3 -4 -5 -6 -7 -8 -9 -W --function-context"
@@ -44,14 +43,6 @@ RG_VALUED = COMMON_VALUED + (
 )
 AG_VALUED = "-G --file-search-regex --ignore --ignore-dir --depth -m --max-count -A -B"
 SWITCHES = "--binary --color --colour --count --files --ignore --no-ignore --no-ignore-vcs --null"
-# The commonest types of rg, and those that take in a secret file. Any other is source code.
-RG_TYPES = {
-    "all": "*", "config": "*.@(cfg|conf|config|ini)", "go": "*.go", "js": "*.@(?(c|m)js|jsx|vue)",
-    "json": "@(*.json|*.sarif|composer.lock)", "py": "*.py?(i)", "rust": "*.rs",
-    "sh": "@(*.env|*sh|*shrc|*shenv|*login|*logout|*profile)", "ts": "*.@(?(c|m)ts|tsx)",
-    "tf": "@(*.tf*|*terraform*)", "toml": "@(*.toml|Cargo.lock)", "yaml": "*.@(yml|yaml)",
-}  # fmt: skip
-IGNORE_FILES = (".gitignore", ".ignore", ".rgignore", ".fdignore")
 MOST_BYTES_SEARCHED = 1 << 20
 
 
@@ -212,127 +203,19 @@ class Grep:
         """Return the files that may be searched under an operand, whose path is `root`."""
         if not self._is_recursive:
             return None
-        rg_takes = None if self._is_classic else self._rg_takes(word, root, cwd)
-        takes = rg_takes or (lambda path: self._grep_takes(root, path))
-        return Selection({root: root}, takes, is_exact=False)
-
-    def _grep_takes(self, root: str, path: str) -> bool:
-        from ..base.ignore_rules import without_groups
-        from ..base.wildcards import matches
-
-        *folders, name = path[len(root) :].lstrip("/").split("/")
-        for glob in self._options.values("--exclude-dir"):
-            if any(matches(without_groups(glob.rstrip("/")), folder) for folder in folders):
-                return False
-        including = self._options.spellings("--include")
-        rules = [
-            (flag in including, glob)
-            for flag, glob in self._options.flags
-            if glob is not None
-            and flag in self._options.spellings("--include --exclude --exclude-from")
-        ]
-        # The last rule that fits decides. If none does, the first one says what the default is.
-        for includes, glob in reversed(rules):
-            if matches(without_groups(glob), name) or (includes and not glob.known):
-                return includes
-        return not rules or not rules[0][0]
-
-    def _rg_takes(self, word: str, root: str, cwd: str) -> Callable[[str], bool]:
-        options = self._options
-        loosened = options.count("-u --unrestricted")
-        searches_all = self._name == "ack" or (self._name == "ag" and loosened > 0)
-        hidden = searches_all or loosened > 1 or options.has("--hidden -. --ignore-file")
-        ignored = searches_all or loosened > 0 or (self._name == "ag" and options.has("-U -t -a"))
-        walk = Walk(self._files, options, hidden=hidden, ignored=ignored)
-        folds_all = options.has("--glob-case-insensitive")
-        globs = [(glob, folds_all) for glob in options.values("-g --glob")]
-        globs += [(glob, True) for glob in options.values("--iglob")]
-        if not all(glob.known for glob, _ in globs):
-            return bool
-
-        def override(path: str, is_folder: bool) -> bool | None:
-            # Globs are matched against the path as it is printed, and not from the operand.
-            printed = f"{word.rstrip('/')}/{path[len(root) :].lstrip('/')}"
-            relative = printed.removeprefix("./").removeprefix(cwd + "/")
-            for glob, folds in reversed(globs):
-                pattern, text = (glob.lower(), relative.lower()) if folds else (glob, relative)
-                if glob_fits(pattern.removeprefix("!"), text, is_folder):
-                    return not glob.startswith("!")
-            return None if is_folder or all(glob[:1] == "!" for glob, _ in globs) else False
 
         def takes(path: str) -> bool:
-            is_typed = self._is_of_type(path)
-            if is_typed is False and not override(path, False):
-                return False
-            return walk.reaches(root, path, override, is_typed=bool(is_typed))
+            if self._is_classic:
+                return self._searched.by_grep(root, path)
+            return self._searched.by_rg(word, root, cwd, path)
 
-        return takes
+        return Selection({root: root}, takes, is_exact=False)
 
-    def _is_of_type(self, path: str) -> bool | None:
-        """Return whether rg's `--type` may take the file. None if it is not given."""
-        from ..base.wildcards import matches
-        from ..secrets.paths import kind_of
+    @lazy
+    def _searched(self) -> SearchedFiles:
+        from .searched_files import SearchedFiles
 
-        if not (types := self._options.values("-t --type")):
-            return None
-        return self._options.has("--type-add") or any(
-            matches(RG_TYPES.get(kind, "*." + kind), basename(path))
-            or (kind not in RG_TYPES and not (kind.known and kind_of(path)))
-            for kind in types
-        )
-
-
-class Walk:
-    """How rg and fd pass over hidden and ignored files, unless they are told to take them."""
-
-    def __init__(self, files: Present, options: Options, *, hidden: bool, ignored: bool) -> None:
-        self._files, self._takes_hidden = files, hidden
-        self._takes_ignored = ignored or any(f.startswith("--no-ignore") for f, _ in options.flags)
-        self._exceptions: dict[str, list[Rule]] = {}
-
-    def reaches(
-        self,
-        root: str,
-        path: str,
-        override: Callable[[str, bool], bool | None],
-        *,
-        is_typed: bool = False,
-    ) -> bool:
-        """Return whether it may come upon a path. `override` takes or skips one outright."""
-        is_ignored = self._files.is_ignored
-        for step in reversed([step for step in upward(path) if not inside(root, step)]):
-            is_folder = step != path or self._files.is_folder(path)
-            decision = override(step, is_folder)
-            if decision is False:
-                return False
-            is_hidden = basename(step)[0] == "." and not self._takes_hidden
-            is_hidden &= is_folder or not is_typed
-            # Git takes all that is in an ignored folder as ignored. These programs do not.
-            is_skipped = is_hidden or (
-                not self._takes_ignored
-                and is_ignored(path)
-                and is_ignored(step)
-                and not is_ignored(parent(step))
-            )
-            if is_skipped and not decision and not self._is_taken_back(step, is_folder):
-                return False
-        return True
-
-    def _is_taken_back(self, path: str, is_folder: bool) -> bool:
-        """Return whether a `!` line in an ignore file fits, which shows even a hidden path."""
-        from ..base.ignore_rules import parse
-
-        for folder in list(upward(path))[1:]:
-            prefix = folder.rstrip("/") + "/"
-            if folder not in self._exceptions:
-                texts = (
-                    self._files.text(prefix + name, MOST_BYTES_SEARCHED) for name in IGNORE_FILES
-                )
-                lines = "\n".join(filter(None, texts)).split("\n")
-                self._exceptions[folder] = parse(line for line in lines if line.startswith("!"))
-            if any(rule.fits(path[len(prefix) :], is_folder) for rule in self._exceptions[folder]):
-                return True
-        return False
+        return SearchedFiles(self._name, self._options, self._files)
 
 
 def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
@@ -342,16 +225,6 @@ def _expressions_and_files(options: Options) -> tuple[list[Arg], list[Arg]]:
     if expressions or options.has("--files"):
         return expressions, options.operands
     return options.operands[:1], options.operands[1:]
-
-
-def glob_fits(glob: str, path: str, is_folder: bool) -> bool:
-    """Match a glob of rg or fd, which is a line of a .gitignore that may have braces."""
-    from ..base.ignore_rules import parse
-    from ..shell import braces
-
-    choices = braces.expand([("text", glob, False)])
-    rules = parse("".join(text for _, text, _ in parts) for parts in choices)
-    return any(rule.fits(path, is_folder) for rule in rules)
 
 
 def _parsed(run: Invocation) -> Grep:

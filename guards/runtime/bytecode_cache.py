@@ -5,7 +5,9 @@ costs a tenth of a Python start, and is only compared when the time is wrong.
 """
 
 from __future__ import annotations
+import __future__
 
+import ast
 import marshal
 import os
 import sys
@@ -17,7 +19,6 @@ from ..base import files, system
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from types import CodeType
     from typing import Any
 
     # By name: whether it is a package, the modules that it imports, and its code or its values.
@@ -34,6 +35,7 @@ LOADER = "guardpack.guards.runtime.cache_loader"
 # Seldom or never imported by a hook. They still load, from the zip.
 LEFT_IN_ZIP = ("guardpack/recipes/", "guardpack/guards/runtime/launch.py", "bashlex/")
 STILL_COMPILED = ("bashlex/__init__.py", "bashlex/tokenizer.py")
+LAZY_ANNOTATIONS = __future__.annotations.compiler_flag
 LOCK_WAIT_SECONDS = 4
 UNUSED_SECONDS = 60 * 86400
 
@@ -115,10 +117,12 @@ def _compile(archive: str) -> Modules:
         }
         modules: Modules = {}
         for name, path in paths.items():
-            source = runtime.read(path).decode()
-            named = dict.fromkeys(_imported_names(source, path.split("/")))
+            tree = ast.parse(runtime.read(path), path)
+            named = dict.fromkeys(_imported_names(tree, path.split("/")))
             needs = tuple(other for other in named if other in paths)
-            modules[name] = (path.endswith("/__init__.py"), needs, _code(source, path))
+            _drop_types(tree.body)
+            code = compile(tree, path, "exec", LAZY_ANNOTATIONS, True, optimize=2)
+            modules[name] = (path.endswith("/__init__.py"), needs, code)
     return modules
 
 
@@ -132,21 +136,30 @@ def _packed(stamp: int, loader: bytes, modules: Modules) -> bytes:
     return marshal.dumps((stamp, zlib.crc32(loader + body), loader)) + body
 
 
-def _imported_names(source: str, path: list[str]) -> Iterator[str]:
+def _imported_names(tree: ast.Module, path: list[str]) -> Iterator[str]:
     """Yield what the module's unconditional relative imports name, each after its packages."""
-    import re
+    for node in tree.body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            start = path[: -node.level]
+            parts = [*start, *(node.module.split(".") if node.module else ())]
+            yield from (".".join(parts[:end]) for end in range(len(start), len(parts) + 1))
+            yield from (".".join([*parts, alias.name]) for alias in node.names)
 
-    for dots, module, names in re.findall(r"(?m)^from (\.+)(\S*) import (\([^)]*|.*)", source):
-        parts = [*path[: -len(dots)], *filter(None, module.split("."))]
-        yield from (".".join(parts[:end]) for end in range(len(path) - len(dots), len(parts) + 1))
-        yield from (".".join([*parts, name]) for name in re.findall(r"\w+", names.split("#")[0]))
+
+def _drop_types(body: list[ast.stmt]) -> None:
+    """Remove what only a type checker reads, which is much of what a module takes to load."""
+    for at, node in enumerate(body):
+        if isinstance(node, ast.If) and getattr(node.test, "id", "") == "TYPE_CHECKING":
+            node.test, node.body = ast.copy_location(ast.Constant(False), node), [_nothing(node)]
+        elif isinstance(node, ast.ImportFrom) and node.module == "__future__":
+            body[at] = _nothing(node)  # the compiler's flag does the same, with no import
+        elif isinstance(node, ast.ClassDef):
+            _drop_types(node.body)
+        elif isinstance(node, ast.FunctionDef):
+            node.returns = None
+            for argument in (*node.args.args, *node.args.kwonlyargs):
+                argument.annotation = None
 
 
-def _code(source: str, path: str) -> CodeType:
-    import __future__
-
-    # The compiler flag does the same as the import, which would cost a search of sys.path.
-    future = "\nfrom __future__ import annotations\n"
-    flags = __future__.annotations.compiler_flag if future in source else 0
-    code: CodeType = compile(source.replace(future, "\n\n"), path, "exec", flags, True, optimize=2)
-    return code
+def _nothing(node: ast.stmt) -> ast.stmt:
+    return ast.copy_location(ast.Pass(), node)
