@@ -1,8 +1,8 @@
 """Every use of CPython's private modules, each with its public equivalent.
 
-Importing `json`, `signal`, `ast` or `collections` costs about as much as starting Python, and
-their C halves cost nothing. Those can change in any release, and a committed bundle outlives many,
-so the shortcuts are taken only on the versions that CI runs.
+Importing `json`, `signal` or `ast` costs about as much as starting Python, and their C halves cost
+little. Those can change in any release, and a committed bundle outlives many, so the shortcuts
+are taken only on the versions that CI runs.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ IS_TESTED = (
 
 
 def core_of(module: str) -> Any:
-    """Import `ast`, `collections`, `json` or `signal`, or only its C half where that is tested."""
+    """Import `ast`, `json` or `signal`, or only its C half where that is tested."""
     return __import__("_" + module if IS_TESTED else module)
 
 

@@ -118,7 +118,7 @@ def _compile(archive: str) -> Modules:
         modules: Modules = {}
         for name, path in paths.items():
             tree = ast.parse(runtime.read(path), path)
-            named = dict.fromkeys(_imported_names(tree, path.split("/")))
+            named = dict.fromkeys(_resolve_imports(tree, path.split("/")))
             needs = tuple(other for other in named if other in paths)
             _drop_types(tree.body)
             code = compile(tree, path, "exec", LAZY_ANNOTATIONS, True, optimize=2)
@@ -136,14 +136,15 @@ def _packed(stamp: int, loader: bytes, modules: Modules) -> bytes:
     return marshal.dumps((stamp, zlib.crc32(loader + body), loader)) + body
 
 
-def _imported_names(tree: ast.Module, path: list[str]) -> Iterator[str]:
-    """Yield what the module's unconditional relative imports name, each after its packages."""
+def _resolve_imports(tree: ast.Module, path: list[str]) -> Iterator[str]:
+    """Make the top-level relative imports absolute, and yield what they name, packages first."""
     for node in tree.body:
         if isinstance(node, ast.ImportFrom) and node.level:
             start = path[: -node.level]
             parts = [*start, *(node.module.split(".") if node.module else ())]
+            node.module, node.level = ".".join(parts), 0
             yield from (".".join(parts[:end]) for end in range(len(start), len(parts) + 1))
-            yield from (".".join([*parts, alias.name]) for alias in node.names)
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def _drop_types(body: list[ast.stmt]) -> None:

@@ -20,7 +20,7 @@ try:
         raise RuntimeError(sys.executable + " is older than Python 3.9")
     with open(archive, "rb", 0) as file:
         # A zip ends with the checksum of each file in it.
-        file.seek(max(file.seek(0, 2) - 49152, 0))
+        file.seek(max(file.seek(0, 2) - 32768, 0))
         cache = "%s/%x.%s" % (folder, hash(int.from_bytes(file.read(), "big")), sys.implementation.cache_tag)
     try:
         with open(cache, "rb") as file:

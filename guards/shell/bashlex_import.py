@@ -10,8 +10,6 @@ from __future__ import annotations
 import builtins
 import sys
 
-from ..base import cpython
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
@@ -49,6 +47,13 @@ class Flags(set[str]):
     def __ior__(self, flag: Any) -> Any:  # type: ignore[misc]
         self.add(flag)
         return self
+
+
+class _Sets(dict[str, set[str]]):
+    """Stands in for `collections.defaultdict(set)`."""
+
+    def __missing__(self, key: str) -> set[str]:
+        return self.setdefault(key, set())
 
 
 class _FlagNames:
@@ -89,7 +94,7 @@ def load_tokenizer(gather_heredocs: Callable[[Any], None]) -> Any:
     )
     imports = {
         "bashlex": siblings,
-        "collections": cpython.core_of("collections"),
+        "collections": Namespace(defaultdict=lambda _: _Sets()),
         "enum": Namespace(Enum=_Enum),
         "re": None,
     }

@@ -6,7 +6,6 @@ import os
 
 from ...base import disk
 from ...config.policy import recipe_data
-from ...model.request import EDIT as EDIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from ...base.limits import Unchecked as Unchecked
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any

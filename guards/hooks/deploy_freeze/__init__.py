@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...model.request import SHELL as SHELL
 from ...state import freeze
 
 TYPE_CHECKING = False

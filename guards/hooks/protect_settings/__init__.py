@@ -15,9 +15,9 @@ COMMAND_NAMES = ("guardpack", "launch.py", "run.py", "guardpack.installer.main")
 def before_tool(call: Call, reply: Reply) -> None:
     analysis = call.analysis
     changes = [
-        e
-        for e in analysis.effects
-        if isinstance(e, FileEffect) and not isinstance(e, (Create, Link))
+        effect
+        for effect in analysis.effects
+        if isinstance(effect, FileEffect) and not isinstance(effect, (Create, Link))
     ]
     if changes:
         from .own_files import findings

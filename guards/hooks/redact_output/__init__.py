@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from ...model.reply import Finding
-from ...model.request import EDIT as EDIT
-from ...model.request import SHELL as SHELL
 from ...secrets.marker import MASK_START
 
 TYPE_CHECKING = False

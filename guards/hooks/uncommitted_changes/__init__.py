@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ...model.request import COMPACT, RESUME
-from ...model.request import EDIT as EDIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

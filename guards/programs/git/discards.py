@@ -137,5 +137,6 @@ def is_path(git: Git, word: Arg) -> bool:
     if word.selection or word in (".", "./"):
         return True
     looks_so = word.startswith(":") or "*" in word or disk.exists(git.path(word))
-    looks_so = looks_so or (git.files.is_changed and git.files.exists(git.path(word)))
-    return looks_so and git.repo is not None and git.repo.commit(word) is None
+    if git.repo is None or not (looks_so or git.files.is_changed):
+        return False
+    return git.repo.commit(word) is None and (looks_so or git.files.exists(git.path(word)))
