@@ -16,29 +16,15 @@ from guardpack.guards.clients.claude import SAMPLE_SESSION
 from guardpack.guards.engine.call import Call
 from guardpack.guards.engine.verdict import WEAKEST_FIRST
 from guardpack.guards.hooks import answer, make_call
-from guardpack.guards.model import effects
-from guardpack.guards.model.words import EACH, readable
+from guardpack.guards.model.words import readable
 from guardpack.guards.secrets.mask import mask
 
 from .. import choices, handlers, layers, settings_file
+from ..effect_names import describe
 from ..terminal import fill, warn
 
 EVENT = "PreToolUse"
 STRICTNESS = ("pass", "rewrite", "ask", "deny")
-DESTINATIONS = {
-    "stdout": "print",
-    "terminal": "print",
-    "file": "copy",
-    "archive": "archive",
-    "git": "stage",
-    "network": "send",
-    "request": "send",
-}
-VERBS = {
-    effects.SetPermissions: "set permissions",
-    effects.DropStash: "drop",
-    effects.DeleteCopied: "move",
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -118,31 +104,6 @@ def _report(call: Call) -> dict[str, Any]:
         "mode": call.policy.mode,
         "policy_problems": call.policy.problems,
     }
-
-
-def describe(effect: effects.Effect, call: Call) -> list[tuple[str, str]]:
-    """Return a verb and a target for each thing that the effect does."""
-    display = call.workspace.display
-    verb = VERBS.get(type(effect), type(effect).__name__.lower())
-    if isinstance(effect, (effects.FileEffect, effects.Read)):
-        word = effect.word
-        if word is None and isinstance(effect, effects.Read) and effect.command.stdin:
-            word = effect.command.stdin.path
-        if word is None:
-            return []
-        target = display(effect.command.path(word)) if word else f"${word.unset}"
-        if word.selection and EACH in word:
-            target = "some of " + ", ".join(map(display, word.selection.roots))
-        return [(DESTINATIONS[effect.to] if isinstance(effect, effects.Read) else verb, target)]
-    if isinstance(effect, effects.Discard):
-        return [(verb, display(path)) for path in effect.entries]
-    if isinstance(effect, effects.DropStash):
-        return [
-            (verb, "all stashes" if effect.position is None else f"stash@{{{effect.position}}}")
-        ]
-    if isinstance(effect, effects.RuleHit):
-        return [("rule", effect.rule)]
-    return [("force or delete", "refs on a remote")] if isinstance(effect, effects.Push) else []
 
 
 def _text(report: dict[str, Any]) -> str:

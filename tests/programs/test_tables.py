@@ -9,7 +9,7 @@ from guardpack.guards.clients import claude
 from guardpack.guards.config import recipe_files
 from guardpack.guards.config.locations import Layer
 from guardpack.guards.hooks import make_call
-from guardpack.installer.commands.explain import describe
+from guardpack.installer.effect_names import describe
 from support import hooks
 
 TABLES = recipe_files.program_tables()
