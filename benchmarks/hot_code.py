@@ -5,32 +5,36 @@ import ast
 import random
 import re
 import sys
+import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
 from common import NUMBERS, ROOT, protected, read_cases, tool_call
 from latency import OUTPUT
 
-from guardpack.guards.runtime.bytecode_cache import LOADER
+from guardpack.guards.runtime.bytecode_cache import LOADER, PRECOMPUTED, PROFILE
 
 HEADER = """\
 # `benchmarks/hot_code.py` writes this file. It changes only how fast the hooks load.
-# Each paragraph has modules that load together, and each module its functions that usually run.
+# Each paragraph has modules that load together. After each module come the globals that it usually
+# needs, and as `name()` the functions that usually run.
 """
-# A function that is loaded on its own costs about three times as much as with its module.
+# A definition that is loaded on its own costs about three times as much as with its module.
 HOT_SHARE = 0.3
 FEWEST_LOADS = 5
-# Runs the launcher, and then lists the modules that were loaded and the functions that ran.
+# Runs the launcher, and then lists each module's globals and the functions that ran.
 TRACER = """
 import sys, posix
 seen, end = set(), posix._exit
 def report(status):
     sys.setprofile(None)
-    posix.write(2, repr(([*sys.modules], [*seen])).encode())
+    posix.write(2, repr(({k: [*vars(v)] for k, v in sys.modules.items()}, [*seen])).encode())
     end(status)
 posix._exit = report
 __file__ = sys.argv.pop(1)
-sys.setprofile(lambda frame, *_: seen.add((frame.f_code.co_filename, frame.f_code.co_qualname)))
+def note(frame, *_):
+    seen.add((frame.f_code.co_filename, frame.f_code.co_qualname, frame.f_code.co_flags & 1))
+sys.setprofile(note)
 exec(open(__file__).read())
 """
 
@@ -46,8 +50,27 @@ def calls(made, commands):
     return shell + others * (len(shell) // 10)
 
 
+def make_all_cold(archive):
+    """Give a bundle a profile in which nothing is hot, so that it loads only what it uses."""
+    with zipfile.ZipFile(archive) as old:
+        members = {name: old.read(name) for name in old.namelist()}
+    paths = (name for name in members if name.startswith("guardpack/guards/"))
+    modules = {module_at(path) for path in paths if path.endswith(".py")} - {LOADER}
+    members[PROFILE] = "\n\n".join(modules)
+    with zipfile.ZipFile(archive, "w") as new:
+        for name, data in members.items():
+            new.writestr(name, data)
+
+
+def module_at(path):
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def traces(made, commands):
     bundle = made.project / ".claude/guardpack"
+    make_all_cold(bundle / "runtime.zip")
+    made.git("commit -m cold .claude")
+    made.run(sys.executable, "-IS", str(bundle / "launch.py"), "warm", "project")
     recipes = dict(re.findall(r"(\w+)\) recipes='(.*)'", (bundle / "hook").read_text()))
     tracer = [sys.executable, "-IS", "-c", TRACER, str(bundle / "launch.py"), "hook", "project"]
     for call, output in calls(made, commands):
@@ -59,11 +82,12 @@ def traces(made, commands):
 
 
 def by_module(modules, functions):
-    """Map each of the runtime's modules that was loaded to its functions that ran."""
-    ran = defaultdict(set, {module: set() for module in modules})
-    for path, name in functions:
-        module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        ran[module] |= set() if "<" in name else {name}
+    """Map each of the runtime's modules that was loaded to the names that it used."""
+    ran = defaultdict(set)
+    for path, name, is_function in functions:
+        ran[module_at(path)] |= {name + "()"} if is_function and "<" not in name else set()
+    for module, names in modules.items():
+        ran[module].update(name for name in names if name[:2] != "__" and module not in PRECOMPUTED)
     return {
         module: names
         for module, names in ran.items()
@@ -76,7 +100,8 @@ def profile(traces):
     for module in sorted(set().union(*traces)):
         loads = tuple(at for at, trace in enumerate(traces) if module in trace)
         runs = Counter(name for at in loads for name in traces[at][module])
-        hot = sorted(name for name in runs if runs[name] >= HOT_SHARE * len(loads))
+        hot = {name for name in runs if runs[name] >= HOT_SHARE * len(loads)}
+        hot = sorted(name for name in hot if name + "()" not in hot)
         groups[loads].append(" ".join([module, *hot]) + "\n")
     common = sorted(
         (loads for loads in groups if len(loads) >= FEWEST_LOADS), key=len, reverse=True

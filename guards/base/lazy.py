@@ -24,6 +24,6 @@ __all__ = ["lazy", "load"]
 
 def load(module: str) -> "Any":
     """Import a module by its name."""
-    if require := getattr(builtins, "__require__", None):  # the bytecode cache's quicker way
-        require((module,))
+    if modules := getattr(builtins, "__modules__", None):  # the bytecode cache's quicker way
+        return modules[module]
     return __import__(module, fromlist=["__name__"])

@@ -100,13 +100,13 @@ def _build(archive: str, cache: str, mode: int) -> None:
         module = importlib.import_module(name)
         values = {key: getattr(module, key) for key in module.__all__}
         tables = {key: store(values.pop(key), contents.add) for key in large}
-        contents.modules[name] = ((), (values, tables))
+        contents.modules[name] = (values, tables)
     files.replace(cache, contents.packed(stamp), mode, durable=True, modified=stamp)
     _load(archive, cache)
 
 
 def read_profile(text: str) -> list[dict[str, list[str]]]:
-    """Return the groups of modules that load together, with the hot functions of each module."""
+    """Return the groups of modules that load together, with the hot names of each module."""
     groups = (
         [line.split() for line in part.splitlines() if line[0] != "#"]
         for part in text.split("\n\n")
@@ -123,7 +123,7 @@ class _Contents:
         from .compiler import compiled
 
         self._data = bytearray()
-        self.modules: dict[str, tuple[tuple[str, ...], Any]] = {}
+        self.modules: dict[str, Any] = {}
         with zipfile.ZipFile(archive) as runtime:
             self._groups = read_profile(runtime.read(PROFILE).decode())
             self._paths = {
@@ -136,7 +136,7 @@ class _Contents:
             for name, path in self._paths.items():
                 kept = hot.get(name) if cpython.IS_TESTED else None
                 self.modules[name] = compiled(runtime.read(path), path, self._paths, kept, self.add)
-        self._loader = marshal.dumps(self.modules.pop(LOADER)[1])
+        self._loader = marshal.dumps(self.modules.pop(LOADER))
 
     def add(self, value: Any) -> int:
         return _append(self._data, value)

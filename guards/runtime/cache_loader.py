@@ -33,7 +33,7 @@ class CacheLoader:
         # top packages and the everyday modules are read.
         self.index: dict[str, int]
         self.index, self.rest_of_index = marshal.loads(marshal.load(cache))
-        self.unpacked: dict[str, tuple[tuple[str, ...], Any]] = {}
+        self.unpacked: dict[str, Any] = {}
         self.archive = archive
         self.start = cache.tell()
         # Windows has no `pread`, and can't replace a cache that a hook holds open.
@@ -54,6 +54,22 @@ class CacheLoader:
         defaults = function.__kwdefaults__
         function.__kwdefaults__ = {**defaults, **deferred} if defaults else deferred
         return function
+
+    def complete(self, module_name: str, place: int) -> "ModuleType":
+        """Have a module define on demand the globals that it was stored without. See `linker`."""
+        module = sys.modules[module_name]
+        places: dict[str, int] = {}
+
+        def define(name: str) -> "Any":
+            if not places:
+                places.update(self.read(place))
+            if name not in places:
+                raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
+            exec(self.read(places[name]), module.__dict__)
+            return module.__dict__[name]
+
+        module.__dict__["__getattr__"] = define
+        return module
 
     def has(self, name: str) -> bool:
         if name not in self.index and self.rest_of_index and name.partition(".")[0] in self.index:
@@ -78,17 +94,10 @@ class CacheLoader:
         return None
 
     def get_code(self, name: str) -> "Any":
-        """Return the module's code, or its values and tables, after importing what it needs."""
+        """Return the module's code, or its values and tables."""
         if name not in self.unpacked:
             self.unpacked.update(self.read(self.index[name] >> 1))
-        needs, stored = self.unpacked.pop(name)
-        self.require(needs)
-        return stored
-
-    def require(self, names: "tuple[str, ...]") -> None:
-        for name in names:
-            if name not in sys.modules and self.has(name):
-                self._import(name)
+        return self.unpacked.pop(name)
 
     def exec_module(self, module: "ModuleType") -> None:
         stored = self.get_code(module.__name__)
@@ -101,30 +110,35 @@ class CacheLoader:
         else:
             exec(stored, vars(module))
 
-    def _import(self, name: str) -> None:
-        """Do what the import system would, without its locks and searches, which cost more."""
+
+class Modules(dict):  # type: ignore[type-arg]
+    """The cache's modules by name, imported without the import system's locks and searches."""
+
+    def __missing__(self, name: str) -> "ModuleType":
         parent, _, child = name.rpartition(".")
-        if parent and parent not in sys.modules:
-            self._import(parent)
-            if name in sys.modules:
-                return
-        module = sys.modules[name] = ModuleType(name)
-        module.__spec__ = self.shared_spec  # its imports are absolute, so nothing reads the name
-        if self.index[name] & 1 and (spec := self.find_spec(name)):
+        package = self[parent] if parent else None
+        if name in sys.modules or not loader.has(name):
+            __import__(name)
+            return self.setdefault(name, sys.modules[name])  # type: ignore[no-any-return]
+        module = self[name] = sys.modules[name] = ModuleType(name)
+        module.__spec__ = loader.shared_spec  # its imports are absolute, so nothing reads the name
+        if loader.index[name] & 1 and (spec := loader.find_spec(name)):
             module.__spec__, module.__path__ = spec, spec.submodule_search_locations or []
         try:
-            self.exec_module(module)
+            loader.exec_module(module)
         except BaseException:
-            del sys.modules[name]
+            del self[name], sys.modules[name]
             raise
-        if parent:
-            setattr(sys.modules[parent], child, module)
+        if package:
+            setattr(package, child, module)
+        return module
 
 
 gc.disable()  # a hook ends before its garbage matters
-loader = CacheLoader(file, archive)  # noqa: F821
+loader, modules = CacheLoader(file, archive), Modules()  # noqa: F821
 sys.meta_path.insert(0, loader)
-# The compiler puts calls of these into every module.
-vars(sys.modules["builtins"]).update(__require__=loader.require, __defer__=loader.defer)
-loader.require(("guardpack.guards.runtime", "guardpack.guards.base.cpython"))
-sys.modules["guardpack.guards.base.cpython"].defer_os()
+# The compiler puts uses of these into every module.
+vars(sys.modules["builtins"]).update(
+    __modules__=modules, __complete__=loader.complete, __defer__=loader.defer
+)
+modules["guardpack.guards.base.cpython"].defer_os()

@@ -1,7 +1,8 @@
 """Compiles a module of the runtime into code that the bytecode cache loads quickly.
 
-Loading costs more than running does. So the code has no types or positions, and each function
-that everyday calls do not run is a stub, which loads the real one when it is first called.
+Loading costs more than running does. So the code has no types or positions, `linker` leaves out
+the globals that everyday calls do not use, and each remaining function that they do not run is a
+stub, which loads the real one when it is first called.
 """
 
 from __future__ import annotations
@@ -10,6 +11,8 @@ import __future__
 import ast
 import sys
 from types import CodeType
+
+from . import linker
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,21 +29,29 @@ def compiled(
     path: str,
     modules: Collection[str],
     hot: Collection[str] | None,
-    put_aside: Callable[[CodeType], int],
-) -> tuple[tuple[str, ...], CodeType]:
-    """Return those of `modules` that a module always imports, and its code.
+    put_aside: Callable[[Any], int],
+) -> CodeType:
+    """Return a module's code, which takes its imports of `modules` from the cache's loader.
 
-    `hot` names the functions to keep in that code, or is None for all of them. `put_aside`
-    stores any other, and returns its place in the cache.
+    `hot` has the globals to keep in that code, and as `name()` the functions that keep their own.
+    None keeps all. `put_aside` stores anything else, and returns its place in the cache.
     """
     tree = ast.parse(source, path)
-    imports = _Imports(path, modules)
-    needs = tuple(dict.fromkeys(each for node in tree.body for each in imports.resolve(node)))
-    imports.require_within(tree)
     _drop_types(tree.body)
-    marked = set() if hot is None else set(_mark_deferred(tree.body, hot))
-    code = compile(tree, path, "exec", LAZY_ANNOTATIONS, True, optimize=2)
-    return needs, _with_stubs(_without_lines(code), marked, put_aside)
+    linker.link_imports(tree, path, modules)
+    if hot is None:
+        return _code(tree.body, path)
+    if path.startswith("guardpack/"):  # bashlex's code runs outside any module
+        unused = linker.take_unused_globals(tree, {name.removesuffix("()") for name in hot})
+        places = {name: put_aside(_code([node], path)) for name, node in unused.items()}
+        tree.body[:0] = ast.parse(f"__self__ = __complete__(__name__, {put_aside(places)})").body
+    marked = set(_mark_deferred(tree.body, hot))
+    return _with_stubs(_code(tree.body, path), marked, put_aside)
+
+
+def _code(body: list[ast.stmt], path: str) -> CodeType:
+    tree = ast.Module(body, [])
+    return _without_lines(compile(tree, path, "exec", LAZY_ANNOTATIONS, True, optimize=2))
 
 
 def _mark_deferred(
@@ -51,7 +62,9 @@ def _mark_deferred(
         if isinstance(node, ast.ClassDef):
             yield from _mark_deferred(node.body, hot, f"{prefix}{node.name}.")
         elif (
-            isinstance(node, ast.FunctionDef) and prefix + node.name not in hot and _is_plain(node)
+            isinstance(node, ast.FunctionDef)
+            and f"{prefix}{node.name}()" not in hot
+            and _is_plain(node)
         ):
             call = f"__defer__({node.name}, {node.name!r}, {PLACE_OF.format(node.lineno)!r})"
             while node.decorator_list:
@@ -106,33 +119,6 @@ def _generator_stub(*args: Any, __deferred__: Any, **keywords: Any) -> Any:
 _STUB, _GENERATOR_STUB = (
     _without_lines(stub.__code__.replace(co_filename="<stub>")) for stub in (_stub, _generator_stub)
 )
-
-
-class _Imports:
-    """Hands relative imports to the cache's loader, which is quicker than the import system."""
-
-    def __init__(self, path: str, modules: Collection[str]) -> None:
-        self._path, self._modules = path.split("/"), modules
-
-    def resolve(self, node: ast.stmt) -> list[str]:
-        """Make a relative import absolute, and return the modules that it names, packages first."""
-        if not isinstance(node, ast.ImportFrom) or not node.level:
-            return []
-        start = self._path[: -node.level]
-        parts = [*start, *(node.module.split(".") if node.module else ())]
-        node.module, node.level = ".".join(parts), 0
-        named = [".".join(parts[:end]) for end in range(len(start), len(parts) + 1)]
-        named += [f"{node.module}.{alias.name}" for alias in node.names]
-        return [name for name in named if name in self._modules]
-
-    def require_within(self, node: ast.AST) -> None:
-        """Put a call of the loader before each relative import. Expressions hold none."""
-        for field in ("body", "orelse", "handlers", "finalbody"):
-            block = getattr(node, field, [])
-            for at, inner in reversed(list(enumerate(block))):
-                self.require_within(inner)
-                if needs := tuple(self.resolve(inner)):
-                    block.insert(at, ast.parse(f"__require__({needs!r})").body[0])
 
 
 def _drop_types(body: list[ast.stmt]) -> None:

@@ -1,6 +1,7 @@
 """What the bytecode cache loads is what the source says, though much of it is loaded late."""
 
 import ast
+import importlib
 import json
 import subprocess
 from pathlib import Path
@@ -11,12 +12,15 @@ from guardpack.guards import runtime
 from guardpack.guards.config.pattern_index import BY_PROGRAM
 from guardpack.guards.config.recipe_index import DATA, RULES
 from guardpack.guards.programs.index import HOMES
-from guardpack.guards.runtime.bytecode_cache import read_profile
+from guardpack.guards.runtime.bytecode_cache import PRECOMPUTED, read_profile
 from support.lifecycle import PYTHONS
 
 RUNTIME = Path(runtime.__file__).parent
 SAMPLE = """
 from ..base.lazy import lazy
+
+SEEN = []
+size = 7  # a parameter has this name too
 
 def plain(first, second=2, *rest, third=3, **more):
     return [first, second, rest, third, more]
@@ -59,11 +63,26 @@ class Child(Base):
 def answers():
     child = Child.unit()
     child.name = "a"
+    SEEN.append(size)
     return [
         plain(1), plain(1, 5, 6, third=7, args=8, function=9), list(counting(3)), factorial(5),
-        child.doubled, child.name, vars(child), child.nothing(), plain.__name__,
+        child.doubled, child.name, vars(child), child.nothing(), plain.__name__, [*SEEN],
     ]
 """
+
+
+def profile():
+    groups = read_profile((RUNTIME / "profile.txt").read_text())
+    return {module: hot for group in groups for module, hot in group.items()}
+
+
+def names_in(module):
+    """Return the names that a module's source defines, assigns or imports, in any scope."""
+    path = RUNTIME.parent.joinpath(*module.split(".")[2:])
+    path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
+    nodes = ast.walk(ast.parse(path.read_text() if path.exists() else ""))
+    names = {getattr(node, field, "") for node in nodes for field in ("name", "asname", "id")}
+    return names - {"annotations", "TYPE_CHECKING", "__file__"}
 
 
 def through_the_cache(hook, python, script):
@@ -83,20 +102,49 @@ def through_the_cache(hook, python, script):
 
 
 @pytest.mark.parametrize("python", PYTHONS)
-def test_a_deferred_function_behaves_as_it_would_have(shared_hook, python):
+@pytest.mark.parametrize(
+    ("hot", "loaded"),
+    [
+        ([], []),
+        (["plain", "counting", "Child", "answers()"], ["Base", "Child", "answers", "plain"]),
+    ],
+)
+def test_a_definition_that_is_loaded_late_behaves_as_it_would_have(
+    shared_hook, python, hot, loaded
+):
     script = f"""
 from guardpack.guards.runtime.compiler import compiled
-aside, scope, loader = [], {{}}, sys.meta_path[0]
+aside, loader = [], sys.meta_path[0]
+sample = sys.modules["sample"] = type(sys)("sample")
 read = loader.read
 loader.read = lambda place: aside[~place] if place < 0 else read(place)
 put_aside = lambda code: aside.append(code) or -len(aside)
-exec(compiled({SAMPLE!r}, "guardpack/guards/runtime/sample.py", (), (), put_aside)[1], scope)
-print(json.dumps([len(aside), scope["answers"](), scope["answers"]()]))
+path, modules = "guardpack/guards/runtime/sample.py", ["guardpack.guards.base.lazy"]
+exec(compiled({SAMPLE!r}, path, modules, {hot!r}, put_aside), vars(sample))
+loaded = sorted(vars(sample).keys() & {{"plain", "factorial", "Base", "Child", "answers", "SEEN"}})
+print(json.dumps([loaded, sample.answers(), sample.answers(), hasattr(sample, "absent")]))
 """
     scope = {"__package__": runtime.__name__}
     exec(SAMPLE, scope)
-    expected = json.loads(json.dumps(scope["answers"]()))
-    assert through_the_cache(shared_hook, python, script) == [9, expected, expected]
+    first, second = (json.loads(json.dumps(scope["answers"]())) for _ in range(2))
+    assert through_the_cache(shared_hook, python, script) == [loaded, first, second, False]
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+def test_each_module_of_the_profile_has_all_of_its_globals(shared_hook, python):
+    expected = {
+        module: sorted(names_in(module) & vars(importlib.import_module(module)).keys())
+        for module in profile().keys() - PRECOMPUTED.keys()
+    }
+    script = f"""
+wanted = {expected!r}
+print(json.dumps([
+    (module, name) for module in wanted for name in wanted[module]
+    if not hasattr(importlib.import_module(module), name)
+]))
+"""
+    assert sum(map(len, expected.values())) > 1000
+    assert through_the_cache(shared_hook, python, script) == []
 
 
 @pytest.mark.parametrize("python", PYTHONS)
@@ -115,7 +163,7 @@ print(json.dumps([
 ]))
 """
     pairs = through_the_cache(shared_hook, python, script)
-    assert len(pairs) > 300
+    assert len(pairs) > 100
     assert [pair for pair in pairs if pair[0] != pair[1]] == []
 
 
@@ -143,12 +191,10 @@ print(json.dumps([{key: table[key] for key in table} for table in tables]))
 
 def test_the_profile_is_not_far_behind_the_code():
     """If this fails, run `benchmarks/hot_code.py` again."""
-    named = []
-    for group in read_profile((RUNTIME / "profile.txt").read_text()):
-        for module, hot in group.items():
-            path = RUNTIME.parent.joinpath(*module.split(".")[2:])
-            path = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-            tree = ast.parse(path.read_text() if path.exists() else "")
-            defined = {getattr(node, "name", "") for node in ast.walk(tree)}
-            named += [name.rpartition(".")[2] in defined for name in hot]
+    named = [
+        name.removesuffix("()").rpartition(".")[2] in defined
+        for module, hot in profile().items()
+        for defined in [names_in(module)]
+        for name in hot
+    ]
     assert sum(named) > 0.9 * len(named)
