@@ -151,6 +151,8 @@ def _changed_by(effect: Effect, call: Call) -> Iterator[str]:
                 yield target.path if target.is_here else OPAQUE
     elif isinstance(effect, Discard):
         yield from effect.entries
+    elif (rewritten := getattr(effect, "rewrites", None)) is not None:
+        yield from rewritten
     elif effect.changes == "files":
         yield from getattr(effect, "named", ()) or [OPAQUE]
 

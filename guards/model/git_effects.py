@@ -36,11 +36,13 @@ class Transfer(GitEffect):
         *,
         named: Sequence[str] = (),
         reaches_clean_files: bool = False,
+        rewrites: Sequence[str] | None = None,
     ) -> None:
         super().__init__(command, root)
         self.source, self.targets, self.takes = source, targets, takes
         self.named = named  # paths that git must know, or else the command fails
         self.reaches_clean_files = reaches_clean_files  # under those paths, as `git rm` does
+        self.rewrites = rewrites  # every file that it may change, if those are known
         self.changes = "files" if WORK in targets else "index"
 
 

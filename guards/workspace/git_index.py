@@ -27,34 +27,41 @@ class Index:
         return "\0" + self._repo.git(*self._query)
 
     @lazy
+    def gitlinks(self) -> list[str]:
+        """The paths that it has a commit of, whether `.gitmodules` has them or not."""
+        rows = (row.partition("\0")[0] for row in self._listed.split(f" {SUBMODULE_MODE} ")[1:])
+        return [self._root + "/" + row.partition("\t")[2] for row in rows if "\t" in row]
+
+    @lazy
     def submodules(self) -> list[str]:
-        """The work trees that it has a commit of, whether `.gitmodules` has them or not."""
-        rows = self._listed.split(f"\0H {SUBMODULE_MODE} ")[1:]
-        names = (row.partition("\0")[0].partition("\t")[2] for row in rows)
-        roots = (disk.spelled(f"{self._root}/{name}") for name in names)
+        """Those of them that are checked out."""
+        roots = dict.fromkeys(map(disk.spelled, self.gitlinks))
         return [root for root in roots if self._repo.workspace.work_tree_at(root) == root]
+
+    @lazy
+    def _folders(self) -> list[str]:
+        rows = self._listed.split("\0")
+        start = self._listed.find("\t")  # of the name, in each row
+        names = {row[start : row.rfind("/") + 1] for row in rows} - {""}
+        pending = list(names)
+        for name in pending:  # which grows
+            if (above := name[: name.rfind("/", 0, -1) + 1]) and above not in names:
+                names.add(above)
+                pending.append(above)
+        return [f"{self._root}/{name}" for name in pending]
 
     def tracked_folders(self, top: str) -> set[str]:
         """Return the folders at or under `top` that hold tracked files, but not the root."""
-        listed = self._listed
-        start = "\t" + (top + "/")[len(self._root) + 1 :]
-        first, last = listed.find(start), listed.rfind(start)  # the index is sorted
-        rows = listed[first : listed.index("\0", last)].split("\0") if first >= 0 else []
-        names = {row.partition("\t")[2].rpartition("/")[0] for row in rows} - {""}
-        pending = list(names)
-        for name in pending:  # which grows
-            if (above := name.rpartition("/")[0]) and above not in names:
-                names.add(above)
-                pending.append(above)
-        return {path for name in names if inside(path := f"{self._root}/{name}", top)}
+        start = top.rstrip("/") + "/"
+        return {folder[:-1] for folder in self._folders if folder.startswith(start)}
 
     @lazy
-    def _overlooked_tags(self) -> set[str]:
+    def overlooked_tags(self) -> set[str]:
         return {tag for tag in OVERLOOKED_TAGS if f"\0{tag} " in self._listed}
 
     def overlooked_edits(self, folder: str, tags: str = OVERLOOKED_TAGS) -> list[str]:
         """Return the changed files that `git status` skips, such as assume-unchanged ones."""
-        if self._overlooked_tags.isdisjoint(tags):
+        if self.overlooked_tags.isdisjoint(tags):
             return []
         rows = (row.partition("\t") for row in self._listed.split("\0") if row[:1] in tags)
         blobs = {f"{self._root}/{name}": details.split()[2] for details, _, name in rows if name}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from ..base import disk, files
 from ..base.lazy import lazy
@@ -11,6 +12,8 @@ from ..base.paths import inside, join, parent, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from ..base.process import Process
     from . import Workspace
     from .git_index import Index
@@ -22,6 +25,9 @@ SUBMODULE_MODE = "160000"
 MOST_PARTIAL_ANSWERS = 3
 LARGE_INDEX = 500_000  # bytes, or about 5,000 files
 MOST_PATHSPECS = 200
+OVERVIEW = (
+    "status --porcelain=v2 -z --no-renames -unormal --ignored=matching --ignore-submodules=all --"
+)
 # What git keeps in its folder while an operation waits for the user.
 UNFINISHED = {
     "rebase-merge": "rebase",
@@ -74,6 +80,7 @@ class Repo:
         self._expected: list[str] = []  # paths for the next status to cover as well
         self.workspace = workspace
         self._processes: dict[tuple[str, ...], Process] = {}
+        self.overviews: dict[tuple[str, ...], int] = {}  # the scopes of each, and when it began
         self._known: set[str] = set()
         self._status: dict[str, str] = {}
         self._statuses = 0
@@ -99,6 +106,10 @@ class Repo:
         """Return what changes whenever something is staged or committed."""
         index = disk.status(self.git_dir + "/index")
         return f"{index.st_size} {index.st_mtime_ns} {index.st_ino}" if index else ""
+
+    @lazy
+    def is_large(self) -> bool:
+        return int(self.index_stamp().partition(" ")[0] or 0) >= LARGE_INDEX
 
     def git(self, *arguments: str) -> str:
         """Return the output of a git command, or raise Unchecked if it fails."""
@@ -186,10 +197,9 @@ class Repo:
         from .git_index import Index
 
         if path not in self._indexes and self.root not in self._indexes:
-            size = int(self.index_stamp().partition(" ")[0] or 0)
             if (
                 path in ("", self.root)
-                or size < LARGE_INDEX
+                or not self.is_large
                 or len(self._indexes) >= MOST_PARTIAL_ANSWERS
             ):
                 self._indexes[self.root] = Index(self)
@@ -252,23 +262,59 @@ class Repo:
         chosen = self.ask("config", "--path", "core.excludesFile") or settings + "/git/ignore"
         return [join(self.root, chosen), self.common_dir + "/info/exclude"]
 
+    def overview(self, scopes: Sequence[str]) -> Process:
+        """Start the status that local history takes of these paths, once."""
+        paths = (self.root,) if self.root in scopes else tuple(sorted(scopes))
+        self.overviews.setdefault(paths, time.time_ns())
+        pathspecs = (":(literal)" + path for path in paths if path != self.root)
+        return self.start(*OVERVIEW.split(), *pathspecs)
+
+    def expect_overview(self, folders: Sequence[str]) -> None:
+        """Say that the call changes files here, so that local history's status can serve all."""
+        if self.is_large and not self.given_git_dir:
+            self.overview(folders)
+
     def changes(
         self, *pathspecs: str, untracked: bool = True, ignored: bool = False, cwd: str = ""
     ) -> dict[str, str]:
         """Map absolute paths to their `git status` letters. An ignored folder is one entry."""
-        flags = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=none"]
-        flags.append("-uall" if untracked else "-uno")
-        if ignored:
-            flags.append("--ignored=matching")
-        listing = self.git("-C", cwd or self.root, "status", *flags, "--", *pathspecs)
-        prefix = self.root.rstrip("/") + "/"
-        found = {prefix + row[3:].rstrip("/"): row[:2] for row in listing.split("\0") if row}
+        is_all = not pathspecs or (pathspecs == (".",) and cwd in ("", self.root))
+        found = self._from_overview([self.root], untracked, ignored) if is_all else None
+        if found is None:
+            flags = ["--porcelain", "-z", "--no-renames", "--ignore-submodules=none"]
+            flags.append("-uall" if untracked else "-uno")
+            flags += ["--ignored=matching"] if ignored else []
+            listing = self.git("-C", cwd or self.root, "status", *flags, "--", *pathspecs)
+            prefix = self.root.rstrip("/") + "/"
+            found = {prefix + row[3:].rstrip("/"): row[:2] for row in listing.split("\0") if row}
         if self._is_spelled_freely:
             found = {disk.spelled(path): status for path, status in found.items()}
         if untracked and ignored and pathspecs in ((), (".",)):  # it answers `status_of` too
             self._status.update(found)
             self._known.add(disk.real(cwd) if pathspecs and cwd else self.root)
         return found
+
+    def changes_at(
+        self, paths: Sequence[str], *, untracked: bool = True, ignored: bool = False
+    ) -> dict[str, str]:
+        """Return the changes at and under these absolute paths."""
+        if self.root in paths:
+            return self.changes(untracked=untracked, ignored=ignored)
+        found = None if self._is_spelled_freely else self._from_overview(paths, untracked, ignored)
+        if found is None:
+            return self.changes(*map(self._pathspec, paths), untracked=untracked, ignored=ignored)
+        return found
+
+    def _from_overview(
+        self, paths: Sequence[str], untracked: bool, ignored: bool
+    ) -> dict[str, str] | None:
+        """A wider overview is of no use, since a status of less is done sooner."""
+        scopes = next(filter(set(paths).issuperset, self.overviews), None)
+        if scopes is None or not self.is_large:
+            return None
+        from . import overview
+
+        return overview.changes(self, scopes, paths, untracked=untracked, ignored=ignored)
 
     @lazy
     def _is_spelled_freely(self) -> bool:
@@ -283,12 +329,11 @@ class Repo:
     def _load_status(self, path: str) -> None:
         if not self._known.isdisjoint(upward(path)):
             return
-        wanted, self._expected = [path, *self._expected], []
+        wanted, self._expected = [*dict.fromkeys([path, *self._expected])], []
         self._statuses += 1
         if self._statuses > MOST_PARTIAL_ANSWERS or len(wanted) > MOST_PATHSPECS:
             wanted = [self.root]
-        pathspecs = [self._pathspec(path) for path in wanted if self.root not in wanted]
-        self._status.update(self.changes(*pathspecs, ignored=True))
+        self._status.update(self.changes_at(wanted, ignored=True))
         self._known.update(wanted)
 
     def status_of(self, path: str) -> str:

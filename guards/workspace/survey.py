@@ -25,7 +25,6 @@ MOST_FILES = 10_000
 MOST_IN_A_CROWD = 500  # of a folder that does not fit, since each file slows every call
 MOST_OVERLOOKED = 1000  # with more, it is a sparse checkout, and they are absent
 MOST_WATCHED = 300
-STATUS = "status --porcelain=v2 -z --no-renames -unormal --ignored=matching --ignore-submodules=all"
 LIST_INDEX = "ls-files -z -v --stage"
 LIST_FOLDERS = "ls-files -z --others --directory --exclude-standard"
 TOO_MANY = "it has too many unsaved files"
@@ -80,7 +79,8 @@ class Survey:
     def _add(self, repo: Repo | None, scopes: list[str]) -> None:
         try:
             if repo:
-                repo.start(*_arguments(STATUS, repo, scopes))
+                repo.overview(scopes)
+                self.began = min(self.began, *repo.overviews.values())  # a guard may have begun it
         except (Unchecked, OSError):
             repo = None
         self._pending.append((repo, scopes))
@@ -88,7 +88,7 @@ class Survey:
     def wait_for_git(self) -> None:
         for repo, scopes in self._pending:
             if repo:
-                repo.start(*_arguments(STATUS, repo, scopes)).wait(None)
+                repo.overview(scopes).wait(None)
 
     def finish(self, known: Collection[str], indexes: dict[str, Any]) -> None:
         """`known` files are not tested for litter again, and `indexes` is a cache to fill."""
@@ -137,23 +137,25 @@ class Survey:
         """Take in what git says, and return False if it fails."""
         stamp = repo.index_stamp()
         is_whole, cached = repo.root in scopes, self._indexes.get(repo.root, [None])
-        queries = [STATUS, *([LIST_INDEX] if cached[0] != stamp else [])]
+        queries = [LIST_INDEX] if cached[0] != stamp else []
         queries += [LIST_FOLDERS] if self._finds_empty_folders else []
         running = [repo.start(*_arguments(query, repo, scopes)) for query in queries]
+        running.append(repo.overview(scopes))
         if not all(process.wait(self._wait) for process in running):
             self.uncovered.update(dict.fromkeys(scopes, f"git took over {self._wait:g} seconds"))
             return True
         if any(process.result[0] for process in running):
             return False
         output = {query: os.fsdecode(each.result[1]) for query, each in zip(queries, running)}
+        status = os.fsdecode(running[-1].result[1])
         if LIST_INDEX in output:
             cached = [stamp, _unusual_entries(repo.root, output[LIST_INDEX])]
             if is_whole:
                 self._indexes[repo.root], self.has_new_index = cached, True
-        loose, ignored = self._read_status(repo.root, output[STATUS])
-        if self._repeats(repo.root, output[STATUS], cached[2:]):
+        loose, ignored = self._read_status(repo.root, status)
+        if self._repeats(repo.root, status, cached[2:]):
             return True
-        self._answers.append((repo.root, output[STATUS]))
+        self._answers.append((repo.root, status))
         self._watched += cached[1]
         places = self._workspace.places
         listed = output.get(LIST_FOLDERS, "").split("\0")
@@ -179,8 +181,8 @@ class Survey:
         # Git does not name a folder that holds only ignored files, and its mode may guard them.
         for folder in {parent(path) for path in ignored & self.unsaved} - {repo.root}:
             self._watched.append(folder)
-            status = disk.status(folder)
-            is_private = status is not None and status.st_mode & OPEN_TO_ALL != OPEN_TO_ALL
+            found = disk.status(folder)
+            is_private = found is not None and found.st_mode & OPEN_TO_ALL != OPEN_TO_ALL
             self.unsaved.update([folder] if is_private else [])
         return True
 

@@ -43,6 +43,13 @@ def _is_all_that_holds_commits(repo: Repo) -> bool:
     return history.commits_only_on(repo, "HEAD", []) > 0
 
 
+def _git_folders_among_tracked(repo: Repo, path: str) -> Iterator[str]:
+    """Git says nothing of a repository in a folder whose files it tracks itself."""
+    for folder in repo.index(path).tracked_folders(path) if disk.is_real_folder(path) else ():
+        if disk.is_real_folder(folder + "/.git"):
+            yield folder + "/.git"
+
+
 class Unsaved:
     """Yields each file with its git status. Outside the workspace, even committed files count."""
 
@@ -97,6 +104,9 @@ class Unsaved:
         if self._places.is_dependency_folder(path):
             yield from self.among(repo, repo.changes(":(literal)" + path, untracked=False), wanted)
             return
+        nested: Iterable[str] = _git_folders_among_tracked(repo, path)
+        if repo.is_large and repo.overviews:
+            nested = list(nested)  # while git is still at the status
         entries = {
             p: code for p, code in self._entries(repo, path).items() if code not in disposable
         }
@@ -107,10 +117,8 @@ class Unsaved:
         for folder in (each for each, status in entries.items() if status == IGNORED):
             for tree in self._places.clones_near_top_of(folder):
                 yield from self._work_tree(tree, wanted)
-        # Git says nothing of a repository in a folder whose files it tracks itself.
-        for folder in repo.index(path).tracked_folders(path) if disk.is_real_folder(path) else ():
-            if disk.is_real_folder(folder + "/.git"):
-                yield from self._in_git_folder(folder + "/.git", wanted)
+        for git_dir in nested:
+            yield from self._in_git_folder(git_dir, wanted)
 
     def _entries(self, repo: Repo, path: str) -> dict[str, str]:
         index = repo.index(path)

@@ -48,11 +48,21 @@ def statuses(
     is_plain = all(spec.known and spec for spec in specs) and len(specs) < MOST_PATHSPECS
     roots = (pathspec.resolve(spec, git.cwd, repo.root)[0] for spec in specs)
     if is_plain and not files.is_changed and all(inside(root, repo.root) for root in roots):
-        listed = repo.changes(*specs, cwd=git.cwd, untracked=untracked, ignored=ignored)
+        if repo.is_large and repo.overviews and (paths := _folders(git, specs)):
+            listed = repo.changes_at(paths, untracked=untracked, ignored=ignored)
+        else:
+            listed = repo.changes(*specs, cwd=git.cwd, untracked=untracked, ignored=ignored)
         return {path: [status] for path, status in listed.items()}
     takes = git.matcher([spec for spec in specs if spec] or ([Arg(".")] if specs else []))
     everything = files.changes(repo, untracked=untracked, ignored=ignored)
     return {path: possible for path, possible in everything.items() if takes(path)}
+
+
+def _folders(git: Git, specs: list[Arg]) -> list[str]:
+    """Return the paths if each pathspec plainly names a folder, and otherwise none."""
+    paths = git.named_paths(specs)
+    is_plain = len(paths) == len(specs) and all(path == disk.real(path) for path in paths)
+    return paths if is_plain and all(map(disk.is_folder, paths)) else []
 
 
 def discard(
@@ -70,6 +80,10 @@ def discard(
         yield from git.unseen("discard uncommitted changes")
         return
     is_other_commit = revision not in (None, "HEAD", "@")
+    # Without another commit, git writes only the files that its status lists.
+    is_confined = restores and not is_other_commit and not git.files.is_changed
+    if not is_confined and (folders := _folders(git, specs) if specs else [repo.root]):
+        repo.expect_overview(folders)
     index = repo.index()
     listed = statuses(git, repo, specs, untracked=is_other_commit)
     takes = git.matcher(specs)
@@ -89,10 +103,12 @@ def discard(
     yield Discard(command, "git-discard", repo.root, lost)
     if restores:
         targets = [WORK] if source == INDEX else [INDEX, WORK]
-        named = git.named_paths(specs)
-        yield Transfer(
-            command, repo.root, source, targets, git.taking(specs, is_tracked), named=named
-        )
+        tracked, named = git.taking(specs, is_tracked), git.named_paths(specs)
+        # A version that only the index has is found by a look at the folder, not at the file.
+        is_plain = all(" " in status for each in listed.values() for status in each)
+        is_known = is_confined and is_plain and not index.gitlinks and not index.overlooked_tags
+        rewrites = list(listed) if is_known else None
+        yield Transfer(command, repo.root, source, targets, tracked, named=named, rewrites=rewrites)
 
 
 def _in_the_way(git: Git, repo: Repo, listed: dict[str, list[str]], source: str) -> Iterator[str]:

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 
 CREATES_BRANCH = "-b -B -c -C --create --force-create --orphan"
+RESETS_TO_HEAD = (["--hard"], ["--hard", "HEAD"])
 
 
 def _reset(git: Git) -> Iterable[Effect]:
@@ -197,13 +198,15 @@ def _not_spared(git: Git, repo: Repo) -> Callable[[str], bool]:
 
 
 PROGRAMS = {
-    "git reset": subcommand(_reset, "--pathspec-from-file"),
+    "git reset": subcommand(
+        _reset, "--pathspec-from-file", transparent=lambda run: run.args in RESETS_TO_HEAD
+    ),
     "git checkout": subcommand(
         _checkout,
         "-b -B --orphan --conflict --pathspec-from-file",
         "--force --patch",
         idle="-p --patch",
-        transparent=lambda run: run.options.separator is not None,
+        transparent=lambda run: run.options.separator is not None or run.args == ["."],
     ),
     "git switch": subcommand(
         _switch, "-c -C --create --force-create --orphan --conflict", "--force"

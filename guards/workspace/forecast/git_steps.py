@@ -25,7 +25,10 @@ def take(step: Step) -> None:
     step.log.work_out(step.position, INDEX)
     if repo is None or repo.root != effect.root:
         step.may_fail = True
-    elif isinstance(effect, Discard):
+        return
+    if isinstance(effect, (Discard, Transfer, Commit, Stash)):
+        repo.expect_overview([repo.root])
+    if isinstance(effect, Discard):
         _discard(step, repo, effect)
     elif isinstance(effect, Transfer):
         _transfer(step, repo, effect)
@@ -89,7 +92,9 @@ def _settle_folders(step: Step, repo: Repo, paths: Iterable[str]) -> None:
             after = [each if each and each.kind != FOLDER else None for each in old]
         else:
             after = [*kept] if any(None not in each for each in kinds) else [*kept, *old, None]
-        step.set_entry(folder, after)
+        # An entry that is set needlessly makes a later `git status` go through all that is in it.
+        if after != so_far.lookup((WORK, folder)):
+            step.set_entry(folder, after)
 
 
 def _knows_all(step: Step, repo: Repo, named: Sequence[str], *, tracked: bool) -> bool:

@@ -1,0 +1,55 @@
+"""Answers the guards from local history's `git status`, so that a large tree is read only once.
+
+That listing leaves out submodules, and names an untracked folder but not its files. A second
+status of just those takes a tenth of the time.
+"""
+
+from __future__ import annotations
+
+import os
+
+from ..base.paths import inside
+from .repo import IGNORED, MOST_PATHSPECS, UNTRACKED
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .repo import Repo
+
+FIELDS_BEFORE_NAME = {"1": 8, "u": 10}
+
+
+def changes(
+    repo: Repo, scopes: Sequence[str], paths: Sequence[str], *, untracked: bool, ignored: bool
+) -> dict[str, str] | None:
+    """Return the changes in `paths`, which include the scopes. None if git must be asked afresh."""
+    # The index is read first, while git is still at the status.
+    gitlinks = repo.index("" if scopes[1:] else scopes[0]).gitlinks
+    unopened = [path for path in gitlinks if _is_in(path, scopes)]
+    unopened += [path for path in paths if not _is_in(path, scopes)]
+    status, output, _ = repo.overview(scopes).result
+    if status:
+        return None
+    tracked, loose = {}, {}
+    for row in os.fsdecode(output).split("\0"):
+        kind = row[:1]
+        if kind in FIELDS_BEFORE_NAME:
+            name = row.split(" ", FIELDS_BEFORE_NAME[kind])[-1]
+            tracked[f"{repo.root}/{name}"] = row[2:4].replace(".", " ")
+        elif kind == "?" and untracked and row.endswith("/"):
+            unopened.append(f"{repo.root}/{row[2:-1]}")
+        elif (kind == "?" and untracked) or (kind == "!" and ignored):
+            loose[f"{repo.root}/{row[2:].rstrip('/')}"] = kind * 2
+    if len(unopened) > MOST_PATHSPECS or not all(_is_in(path, paths) for path in unopened):
+        return None
+    if unopened:
+        pathspecs = (":(literal)" + path for path in unopened)
+        for path, code in repo.changes(*pathspecs, untracked=untracked, ignored=ignored).items():
+            (loose if code in (UNTRACKED, IGNORED) else tracked)[path] = code
+    in_gits_order = sorted(loose.items(), key=lambda each: (each[1] == IGNORED, each[0]))
+    return dict([*sorted(tracked.items()), *in_gits_order])
+
+
+def _is_in(path: str, folders: Sequence[str]) -> bool:
+    return any(inside(path, folder) for folder in folders)
