@@ -116,8 +116,9 @@ def test_a_command_that_succeeds_does_not_start_the_shells_masker(client, projec
 
 
 def test_a_shell_that_is_terminated_gives_the_mask(client, project, shell):
-    result = client([bash("cat app.log; kill $$"), PAUSE, "done"], env=shell)
-    assert MASKED in result["tool_results"][0]["text"]
+    steps = [bash("cat app.log; kill $$"), bash("cat app.log || exit 1; kill $$; exit 0")]
+    result = client([*steps, PAUSE, "done"], env=shell)
+    assert [MASKED in each["text"] for each in result["tool_results"][:2]] == [True, True]
     assert_no_leak(result)
 
 

@@ -12,9 +12,11 @@ from guardpack.guards.secrets.marker import MASK
 from support.world import build, write
 
 SECRET = "made-up-0123456789"
+SNAPSHOT = '{ [ -n "$ZSH_VERSION" ] || shopt -s expand_aliases; }'
 FILES = {
     "leak": f'echo "key {SECRET}"; exit "${{1:-0}}"\n',
     "lib.sh": "trap 'echo from lib' EXIT\n",
+    "start-up.sh": "return\n",  # as Debian's bashrc does under the client
 }
 
 
@@ -41,7 +43,7 @@ class Shell:
     def argv(self, command, setup=None):
         setup = self.setup.read_text() if setup is None else setup
         rest = f"eval {shlex.quote(command)} && pwd -P >| {self.world.home}/cwd"
-        return [self.program, "-c", f"true && {setup}\n: && {rest}"]
+        return [self.program, "-c", f"{SNAPSHOT} && {setup}\n: && {rest}"]
 
     def run(self, command, setup=None, before=()):
         output, cwd = self.world.home / "task.output", self.world.home / "cwd"
@@ -51,7 +53,7 @@ class Shell:
             status = subprocess.call(
                 [*before, *self.argv(command, setup)],
                 cwd=self.world.project,
-                env=self.world.env,
+                env={**self.world.env, "BASH_ENV": str(self.world.project / "start-up.sh")},
                 stdin=subprocess.DEVNULL,
                 stdout=file,
                 stderr=file,
@@ -126,6 +128,10 @@ def shared_shell(tmp_path_factory, isolated_environment, program):
         "sh leak; kill -HUP $$; echo late",
         "sh leak; sh -c 'kill $PPID; sleep 1'; echo late",
         "trap 'echo bye' EXIT; sh leak; kill $$",
+        "sh leak; kill $$; exit 0",
+        "sh leak || exit 1; sh -c 'kill $PPID; sleep 1'; exit",
+        "(exit 0); echo $(exit 0); f() { sh leak; kill -HUP $$; exit 0; }; f",
+        "exit() { echo own; }; sh leak; exit 0; kill $$",
     ],
 )
 def test_a_failure_differs_only_by_the_mask(shared_shell, command):
@@ -153,6 +159,10 @@ def test_a_failure_differs_only_by_the_mask(shared_shell, command):
         "echo $$ > pid; exec sh -c 'test $$ = $(cat pid) && echo same'",
         "cd src; echo '; exec nothing'",
         "kill $$",
+        "false; exit",
+        "set -u -- a b; trap 'echo $# $2 $?' EXIT; f() { exit; }; f c",
+        "for w in exit a; do case $w in\nexit) echo exit ;; (a | exit) exit=1 ;; esac; done",
+        "function exit { echo own; }\nexit 3; echo on",
         "exec 2>&-; f() { sleep 1; :; }; f & sleep 0.1; kill $!; wait $!; echo $?",
         "exec 2>&-; (sh -c 'kill $PPID'; :); echo $?; x=$(sh -c 'kill $PPID'; :); echo $?",
         "exec 2>&-; { sh -c 'kill $PPID'; :; } | cat; echo on",
@@ -160,6 +170,12 @@ def test_a_failure_differs_only_by_the_mask(shared_shell, command):
 )
 def test_the_shell_behaves_as_before(shared_shell, command):
     assert shared_shell.run(command) == shared_shell.run(command, setup="")
+
+
+def test_what_a_trap_prints_after_a_signal_is_masked(shared_shell):
+    command = "trap 'sh leak; exit' EXIT; sh leak; kill $$"
+    bare = shared_shell.run(command, setup="")
+    assert shared_shell.run(command) == bare._replace(output=bare.output.replace(SECRET, MASK))
 
 
 def test_a_file_of_the_users_is_never_rewritten(shared_shell):
@@ -177,7 +193,14 @@ def test_a_background_job_goes_on_writing_after_the_mask(shared_shell):
 
 
 @pytest.mark.parametrize(
-    "command", ["echo hi", "trap 'echo bye' EXIT; echo hi", "echo hi; exit 0", "false"]
+    "command",
+    [
+        "echo hi",
+        "trap 'echo bye' EXIT; echo hi",
+        "echo hi; exit 0",
+        "f() { echo hi; exit; }; trap 'echo bye; exit' EXIT; f",
+        "false",
+    ],
 )
 def test_a_success_or_a_silent_failure_starts_no_process(shared_shell, command):
     if not shutil.which("strace"):

@@ -55,12 +55,14 @@ fi
 [ -f /dev/fd/1 ] || return 0
 
 # After a signal, bash's status may be 0. But a success ends in an `exit`, or in the client's own
-# `pwd -P >| FILE`. Under the client, $BASH_COMMAND does not tell which.
+# `pwd -P >| FILE`. The first answer stands, as the command's own trap may go on to call `exit`.
 _guardpack_killed() {
     [ -n "${BASH_VERSION-}" ] || return 1
+    [ -z "${_guardpack_was_killed-}" ] || return 0
+    [ -z "${_guardpack_exits+set}" ] || return 1
+    case $BASH_COMMAND in exit | "exit "* | "builtin exit"* | "command exit"*) return 1 ;; esac
     set -- "${_guardpack_script##*pwd -P >| }"
-    case $1 in /*) [ ! -s "$1" ] || return 1 ;; *) return 1 ;; esac
-    case $_guardpack_script in *[![:alnum:]_./-]exit[![:alnum:]_./-]*) return 1 ;; esac
+    case $1 in /*) [ ! -s "$1" ] && _guardpack_was_killed=1 ;; *) return 1 ;; esac
 }
 
 # Takes the exit status, and returns it.
@@ -130,6 +132,12 @@ else
     else
         eval "$(builtin trap -p EXIT)"
     fi
+    # Once bash has read a start-up file, $BASH_COMMAND forgets an `exit`, so that leaves a note. An
+    # alias, unlike a function, keeps $?, $@ and the trace. It would break `exit() {`.
+    case $_guardpack_script in
+    *"exit()"* | *"exit ()"*) ;;
+    *[![:alnum:]_./-]exit[![:alnum:]_./-]*) alias exit='exit ${_guardpack_exits:=}' ;;
+    esac
 fi
 _guardpack_maskers+=(_guardpack_@LAYER@)
 
@@ -139,7 +147,7 @@ case $_guardpack_script in *"exec "*)
     *[![:alnum:]\ _-]"exec "[!0-9\<\>\&{]* | *[\;\&\|{\ ]" exec "[!0-9\<\>\&{]* | \
         *"then exec "* | *"else exec "*)
         _guardpack_in_child
-        exit
+        exit ${_guardpack_exits:=}
         ;;
     esac
     ;;
