@@ -1,18 +1,61 @@
-"""Picks out of one folder the files that may hold the project's own secrets."""
+"""Reads the folders that have changed, for the index of the files that hold a project's secrets."""
 
 from __future__ import annotations
 
+import sys
+import time
+
 from ..base import disk
+from ..base.limits import SETTLING_NANOSECONDS
 from ..base.text import words
 from ..config.policy import RecipeData
 from .candidates import in_file
 from .paths import kind_of
-from .sources import ANY_TEXT
+from .sources import ANY_TEXT, changed_at
 from .values import DATA
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .sources import Hints
+
 LONGEST_HINT = 4
+NEAREST_PATHS = 64
+MOST_PATHS = 50_000
 SKIPPED = {*RecipeData("destructive-commands")["dependency_folders"], *DATA["foreign_folders"]}
 SETTINGS_SUFFIXES = tuple(DATA["settings_suffixes"])
+
+
+def refresh(times: dict[str, int], found: Hints, stale: list[str], *, files_only: bool) -> None:
+    """Read the stale paths again, and all that is new below them, into `times` and `found`."""
+    settled = time.time_ns() - SETTLING_NANOSECONDS
+    pending = list(dict.fromkeys(stale))
+    for path in pending:  # which grows
+        found.pop(path, None)
+        if not disk.exists(path):
+            del times[path]
+            continue
+        changed = changed_at(path)
+        times[path] = changed if changed < settled else 0
+        # A link is listed even with no secret, since only what is listed is followed when checked.
+        if (own := hints(path)) or disk.is_link(path):
+            found[path] = own
+        if len(times) < MOST_PATHS:
+            new = [each for each in paths_in(path, files_only) if each not in times]
+            times.update(dict.fromkeys(new, 0))
+            pending += new
+
+
+def packed_index(
+    times: dict[str, int], found: Hints, prefix: str
+) -> tuple[dict[str, int], str, bytes]:
+    """Return the near paths with their times, the far paths, and the far paths' times."""
+    others = sorted((path for path in times if path not in found), key=lambda path: path.count("/"))
+    near, far = [*found, *others[:NEAREST_PATHS]], others[NEAREST_PATHS:]
+    return (
+        {path: times[path] for path in near},
+        "\0".join(["", *(path[len(prefix) :] for path in far), ""]) if far else "",
+        b"".join(times[path].to_bytes(8, sys.byteorder, signed=True) for path in far),
+    )
 
 
 def hints(path: str) -> list[str]:

@@ -1,6 +1,8 @@
 import html
 import json
 import os
+import shutil
+import time
 from unittest import mock
 from urllib.parse import quote, quote_plus
 
@@ -8,7 +10,7 @@ import pytest
 
 from guardpack.guards.base import disk
 from guardpack.guards.config.policy import Policy
-from guardpack.guards.secrets import sources
+from guardpack.guards.secrets import sources, survey
 from guardpack.guards.secrets.marker import MASK
 from guardpack.guards.secrets.mask import live_keys, mask
 from guardpack.guards.workspace import Workspace
@@ -152,7 +154,7 @@ def test_a_test_does_not_make_the_projects_real_key_public(world):
 
 @pytest.fixture
 def large(world, monkeypatch):
-    monkeypatch.setattr(sources, "SETTLING_NANOSECONDS", 0)
+    monkeypatch.setattr(survey, "SETTLING_NANOSECONDS", 0)
     write(world.project, {f"packages/p{n}/src/config.json": "{}" for n in range(150)})
     masked(world, "the first call")
     return world
@@ -168,6 +170,21 @@ def test_a_change_far_from_the_top_is_noticed(large, name):
     write(large.project, {f"packages/p99/src/{name}": f"password: {VALUE}"})
     assert masked(large, VALUE) == MASK
     assert not [p for p in large.home.rglob("folders/*") if VALUE.encode() in p.read_bytes()]
+
+
+def test_a_far_folder_that_is_gone_hides_no_other_change(large):
+    shutil.rmtree(large.project / "packages/p98/src")
+    write(large.project, {"packages/p99/src/.env": f"PW={VALUE}"})
+    assert masked(large, VALUE) == MASK
+
+
+def test_a_change_behind_a_far_link_is_noticed(large):
+    write(large.home, {"shared": "PORT=1"})
+    (large.project / "packages/p99/src/.env").symlink_to(large.home / "shared")
+    assert masked(large, VALUE) == VALUE
+    time.sleep(disk.TICK_NANOSECONDS / 1e9)
+    write(large.home, {"shared": f"PW={VALUE}"})
+    assert masked(large, VALUE) == MASK
 
 
 def test_a_plain_password_far_from_the_top_is_noticed_in_time(large, monkeypatch):
