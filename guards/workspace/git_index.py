@@ -39,24 +39,30 @@ class Index:
         return [root for root in roots if self._repo.workspace.work_tree_at(root) == root]
 
     @lazy
-    def _folders(self) -> list[str]:
-        rows = self._listed.split("\0")
-        start = self._listed.find("\t")  # of the name, in each row
-        names = {row[start : row.rfind("/") + 1] for row in rows} - {""}
-        pending = list(names)
-        for name in pending:  # which grows
-            if (above := name[: name.rfind("/", 0, -1) + 1]) and above not in names:
-                names.add(above)
+    def _subfolders(self) -> dict[str, list[str]]:
+        """The folders in each folder that holds tracked files."""
+        start = self._listed.find("\t")  # of the name, in a row that follows a NUL
+        names = {row[start:].rpartition("/")[0] for row in self._listed.split("\0")} - {""}
+        found: dict[str, list[str]] = {self._root: []}
+        found.update((f"{self._root}/{name}", []) for name in names)
+        pending = list(found)[1:]
+        for folder in pending:  # which grows
+            if (above := folder.rpartition("/")[0]) not in found:
                 pending.append(above)
-        return [f"{self._root}/{name}" for name in pending]
+            found.setdefault(above, []).append(folder)
+        return found
 
     def tracked_folders(self, top: str) -> set[str]:
         """Return the folders at or under `top` that hold tracked files, but not the root."""
-        start = top.rstrip("/") + "/"
-        return {folder[:-1] for folder in self._folders if folder.startswith(start)}
+        found = [top] if top in self._subfolders else []
+        for folder in found:  # which grows
+            found += self._subfolders[folder]
+        return set(found) - {self._root}
 
     @lazy
     def overlooked_tags(self) -> set[str]:
+        if self._listed.count("\0H ") == self._listed.count("\0") - 1:
+            return set()  # in half the time of three searches
         return {tag for tag in OVERLOOKED_TAGS if f"\0{tag} " in self._listed}
 
     def overlooked_edits(self, folder: str, tags: str = OVERLOOKED_TAGS) -> list[str]:

@@ -12,7 +12,7 @@ import time
 from ..base import disk, files
 from ..base.limits import SETTLING_NANOSECONDS, Unchecked
 from ..base.paths import inside, parent, upward
-from .repo import SUBMODULE_MODE, Repo
+from .repo import MOST_PARTIAL_ANSWERS, SUBMODULE_MODE, Repo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -139,7 +139,10 @@ class Survey:
         is_whole, cached = repo.root in scopes, self._indexes.get(repo.root, [None])
         queries = [LIST_INDEX] if cached[0] != stamp else []
         queries += [LIST_FOLDERS] if self._finds_empty_folders else []
-        running = [repo.start(*_arguments(query, repo, scopes)) for query in queries]
+        # Git tries each pathspec on each entry, and a guard may have listed all of them already.
+        are_many = repo.is_large and len(scopes) > MOST_PARTIAL_ANSWERS
+        asked = {LIST_INDEX: [repo.root] if are_many else scopes, LIST_FOLDERS: scopes}
+        running = [repo.start(*_arguments(query, repo, asked[query])) for query in queries]
         running.append(repo.overview(scopes))
         if not all(process.wait(self._wait) for process in running):
             self.uncovered.update(dict.fromkeys(scopes, f"git took over {self._wait:g} seconds"))

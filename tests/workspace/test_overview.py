@@ -112,3 +112,8 @@ def test_the_forecast_lists_no_folder_that_a_reset_leaves_standing(session, monk
     )
     assert hooks.verdict(hooks.bash(session, "git reset --hard && git clean -fd")) == "deny"
     assert f"{session.project}/src/legacy" not in read
+
+
+def test_a_step_after_a_reset_shares_local_historys_status(session, large, statuses):
+    assert hooks.verdict(hooks.bash(session, "git reset --hard && git clean -fd")) == "deny"
+    assert statuses.count([]) == 2  # and the reset's own, of the tracked files

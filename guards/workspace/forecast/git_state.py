@@ -129,6 +129,7 @@ def _ignore_rules_change(view: Forecast) -> bool:
 def changes(view: Forecast, repo: Repo, *, untracked: bool, ignored: bool) -> dict[str, list[str]]:
     found = {}
     if repo not in view.all_statuses:
+        view.log.work_out(view.position, INDEX)  # first, since its status serves here too
         paths = dict.fromkeys([*repo.status_under(repo.root), *_touched_files(view, repo)])
         view.all_statuses[repo] = {path: statuses(view, repo, path) for path in paths}
     for path, possible in view.all_statuses[repo].items():
@@ -142,7 +143,6 @@ def changes(view: Forecast, repo: Repo, *, untracked: bool, ignored: bool) -> di
 
 def _touched_files(view: Forecast, repo: Repo) -> Iterator[str]:
     """Yield the files at or under each changed path, both as it is now and as it will be."""
-    view.log.work_out(view.position, INDEX)
     for path in [path for path, at in view.log.first_changes.items() if at < view.position]:
         if not inside(path, repo.root) or view.workspace.work_tree_at(parent(path)) != repo.root:
             continue
