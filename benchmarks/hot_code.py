@@ -2,6 +2,7 @@
 
 import argparse
 import ast
+import importlib.util
 import random
 import re
 import sys
@@ -19,8 +20,9 @@ HEADER = """\
 # Each paragraph has modules that load together. After each module come the globals that it usually
 # needs, and as `name()` the functions that usually run.
 """
-# A definition that is loaded on its own costs about three times as much as with its module.
-HOT_SHARE = 0.3
+# A definition that is loaded on its own costs about five times as much as with its module.
+HOT_SHARE = 0.2
+SHARE_FOR_AN_IMPORT = 0.9
 FEWEST_LOADS = 5
 # Runs the launcher, and then lists each module's globals and the functions that ran.
 TRACER = """
@@ -95,12 +97,30 @@ def by_module(modules, functions):
     }
 
 
+def imports_of(module, modules):
+    """Yield each name that a module imports at its top level, with the module that it is from."""
+    spec = importlib.util.find_spec(module)
+    text = Path(spec.origin).read_text() if spec.origin else ""
+    for node in ast.parse(text).body:
+        if isinstance(node, ast.ImportFrom) and node.level:
+            source = importlib.util.resolve_name("." * node.level + (node.module or ""), spec.parent)
+            for alias in node.names:
+                inner = f"{source}.{alias.name}"
+                yield alias.asname or alias.name, inner if inner in modules else source
+
+
 def profile(traces):
-    groups = defaultdict(list)
-    for module in sorted(set().union(*traces)):
+    groups, modules = defaultdict(list), set().union(*traces)
+    for module in sorted(modules):
         loads = tuple(at for at, trace in enumerate(traces) if module in trace)
         runs = Counter(name for at in loads for name in traces[at][module])
-        hot = {name for name in runs if runs[name] >= HOT_SHARE * len(loads)}
+        # A hot import loads its module in every call, so it must be one that they load anyway.
+        costly = {
+            name
+            for name, source in imports_of(module, modules)
+            if sum(source in traces[at] for at in loads) < SHARE_FOR_AN_IMPORT * len(loads)
+        }
+        hot = {name for name in runs if runs[name] >= HOT_SHARE * len(loads)} - costly
         hot = sorted(name for name in hot if name + "()" not in hot)
         groups[loads].append(" ".join([module, *hot]) + "\n")
     common = sorted(
