@@ -34,6 +34,9 @@ class RecipeData(dict[str, "Any"]):
     def get(self, key: str, default: Any = None) -> Any:
         return DATA.get(self._prefix + key, default)
 
+    def words(self, key: str) -> list[str]:
+        return str(self[key]).split()
+
 
 def built_in_rule(rule: str) -> dict[str, Any]:
     if rule not in RULES:

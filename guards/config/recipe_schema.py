@@ -52,6 +52,7 @@ PROGRAM: Schema = {
     **dict.fromkeys(
         ("sends_input", "expands_globs", "own_operand", "versioned", "any_order"), _SWITCH
     ),
+    **dict.fromkeys(("listed_tasks", "python_files"), _SWITCH),
     **dict.fromkeys(("deletes", "recursive", "empties"), (bool, str)),
     **dict.fromkeys(("examples", "sql", "http"), _TABLE),
     "also": _TEXTS,

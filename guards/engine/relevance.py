@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..base.lazy import lazy
 from ..model.effects import Copy, Edit, RuleHit, Write
 
 TYPE_CHECKING = False
@@ -17,14 +18,11 @@ def relevant(
     effects: Iterable[Effect], timeline: Timeline, commands: Sequence[Command] = ()
 ) -> Iterator[Effect]:
     effects, workspace = list(effects), timeline.workspace
+    aiming = _Aiming(effects, timeline, commands)
     for effect in effects:
         if effect.command.task and effect.is_a_guess:
             continue  # local history covers what a task does unseen
-        if (
-            counted := _as_aimed(effect, effects, timeline, commands)
-            if isinstance(effect, RuleHit)
-            else effect
-        ):
+        if counted := aiming.as_aimed(effect) if isinstance(effect, RuleHit) else effect:
             yield counted
         if effect.command.host and (path := _replaced_by(effect)):
             from ..programs.remote import overwrite_hits
@@ -40,36 +38,57 @@ def _replaced_by(effect: Effect) -> str:
     return effect.path if isinstance(effect, Write) and not is_appended else ""
 
 
-def _as_aimed(
-    hit: RuleHit, effects: list[Effect], timeline: Timeline, commands: Sequence[Command]
-) -> RuleHit | None:
-    """Return the hit if its rule applies to what the command is aimed at."""
-    rule, command = timeline.workspace.policy.rule(hit.rule), hit.command
-    needs = rule.get("needs")
-    if not needs and "spares_tests" not in rule:
-        return hit
-    from ..programs import aims
+class _Aiming:
+    def __init__(
+        self, effects: list[Effect], timeline: Timeline, commands: Sequence[Command]
+    ) -> None:
+        self._effects, self._timeline, self._commands = effects, timeline, commands
 
-    if needs == "real_shadow":
-        return hit if aims.has_a_real_shadow(command) else None
-    is_a_test = needs == "production_settings"
-    if is_a_test:
-        is_named = aims.production_in_settings(command)
-    elif needs:
-        is_named = aims.production_anywhere(command) or aims.on_a_server(command)
-    else:
-        is_named = not aims.is_test_target(command, hit.databases)
-    if is_named:
-        return hit
-    inner = (each for each in effects if command in each.command.launchers)
-    if any(isinstance(each, RuleHit) and each.rule == hit.rule for each in inner):
-        return None  # a task may give the program that it runs other settings
-    from ..programs.ambient import production_setting
+    @lazy
+    def _handed_on(self) -> set[tuple[Command, str]]:
+        """Each command, with each rule that something which it launches runs into."""
+        hits = [each for each in self._effects if isinstance(each, RuleHit)]
+        return {(outer, hit.rule) for hit in hits for outer in hit.command.launchers}
 
-    earlier = commands[: commands.index(command)] if command in commands else ()
-    setting = production_setting(command, timeline.before(command), earlier, is_a_test=is_a_test)
-    if not setting:
-        return None
-    would = hit.detail or ("run tests, which often empty their database" if is_a_test else "")
-    detail = f"{would or 'change what is running or stored'}, and {setting} points at production"
-    return RuleHit(command, hit.rule, detail, databases=hit.databases)
+    @lazy
+    def _switches_before(self) -> dict[Command, Sequence[Command]]:
+        from ..programs.ambient import switches_context
+
+        found: dict[Command, Sequence[Command]] = {}
+        switches: list[Command] = []
+        for command in self._commands:
+            found[command] = switches
+            switches = [*switches, command] if switches_context(command) else switches
+        return found
+
+    def as_aimed(self, hit: RuleHit) -> RuleHit | None:
+        """Return the hit if its rule applies to what the command is aimed at."""
+        rule, command = self._timeline.workspace.policy.rule(hit.rule), hit.command
+        needs = rule.get("needs")
+        if not needs and "spares_tests" not in rule:
+            return hit
+        from ..programs import aims
+
+        if needs == "real_shadow":
+            return hit if aims.has_a_real_shadow(command) else None
+        is_a_test = needs == "production_settings"
+        if is_a_test:
+            is_named = aims.production_in_settings(command)
+        elif needs:
+            is_named = aims.production_anywhere(command) or aims.on_a_server(command)
+        else:
+            is_named = not aims.is_test_target(command, hit.databases)
+        if is_named:
+            return hit
+        if (command, hit.rule) in self._handed_on:
+            return None  # a task may give the program that it runs other settings
+        from ..programs.ambient import production_setting
+
+        files, switches = self._timeline.before(command), self._switches_before.get(command, ())
+        setting = production_setting(command, files, switches, is_a_test=is_a_test)
+        if not setting:
+            return None
+        would = hit.detail or ("run tests, which often empty their database" if is_a_test else "")
+        would = would or "change what is running or stored"
+        detail = f"{would}, and {setting} points at production"
+        return RuleHit(command, hit.rule, detail, databases=hit.databases)

@@ -188,6 +188,10 @@ class Launch:
     def __init__(self, **fields: object) -> None:
         vars(self).update(fields)
 
+    def within(self, task: str) -> Launch:
+        """Return it as a part of this task, unless it has a task already."""
+        return Launch(**{"task": task, **vars(self)})
+
 
 def is_cmdlet(name: str) -> bool:
     verb, dash, noun = name.partition("-")

@@ -30,27 +30,27 @@ SELECTORS = {
 }
 COPIES = {"copy", "dump", "clone", "snapshot", "restore", "restored"}
 PRODUCTION_FILES = (".env.production", ".env.prod")
-
-
-def _listed(key: str) -> list[str]:
-    return str(RecipeData("destructive-commands")[key]).split()
+DATA = RecipeData("destructive-commands")
 
 
 def production_setting(
-    command: Command, files: Present, earlier: Sequence[Command] = (), *, is_a_test: bool = False
+    command: Command, files: Present, switches: Sequence[Command] = (), *, is_a_test: bool = False
 ) -> str:
-    """Return the setting that aims the command at production, as in "DB_HOST in .env", or ""."""
+    """Return the setting that aims the command at production, as in "DB_HOST in .env", or "".
+
+    `switches` are the call's earlier commands that change the cluster context.
+    """
     chain = (*command.launchers, command)
     for each in chain:
         if each.name in aims.CLUSTER_CLIENTS and not each.host:
             return "the current cluster context" * aims.names_production(
-                _context(each, files, earlier)
+                _context(each, files, switches)
             )
     if command.host or not is_known(command.cwd):
         return ""
     if command.name in SELECTORS:
         return _inherited(command, SELECTORS[command.name])
-    if any(each.name in _listed("variable_stores") for each in command.launchers):
+    if any(each.name in DATA.words("variable_stores") for each in command.launchers):
         return ""  # which sets the variables itself
     is_libpq = command.name in POSTGRES_CLIENTS and not any("://" in word for word in command.args)
     if is_libpq and (found := _inherited(command, POSTGRES_VARIABLES)):
@@ -59,9 +59,11 @@ def production_setting(
     if is_a_test and command.name == "manage.py":
         return ""  # Django makes a database of its own for tests
     is_a_script = command.name.endswith(aims.SCRIPT_SUFFIXES)
-    is_the_projects = is_a_test or is_a_script or command.name in _listed("project_database_tools")
+    is_the_projects = (
+        is_a_test or is_a_script or command.name in DATA.words("project_database_tools")
+    )
     if is_the_projects and not aims.flag_values(command, "--url --db-url --database-url"):
-        names += _listed("database_variables")
+        names += DATA.words("database_variables")
     return _project_database(command, files, names, is_a_test) if names else ""
 
 
@@ -85,15 +87,19 @@ def _has_run(earlier: Command, command: Command) -> bool:
     return branch is not None
 
 
-def _context(command: Command, files: Present, earlier: Sequence[Command]) -> str:
+def switches_context(command: Command) -> bool:
+    args = command.args
+    is_kubectx = command.name == "kubectx" and len(args) == 1 and args[0][:1] != "-"
+    is_kubectl = command.name in aims.CLUSTER_CLIENTS and "use-context" in args
+    return (is_kubectx or is_kubectl) and not command.host
+
+
+def _context(command: Command, files: Present, switches: Sequence[Command]) -> str:
     """Return the name of the cluster context that is in use, unless the command gives its own."""
     if aims.flag_values(command, "--context --kube-context --cluster --server"):
         return ""
-    for each in reversed(earlier):
-        is_kubectx = each.name == "kubectx" and len(each.args) == 1 and each.args[0][:1] != "-"
-        is_kubectl = each.name in aims.CLUSTER_CLIENTS and "use-context" in each.args
-        is_a_switch = (is_kubectx or is_kubectl) and not each.host
-        if is_a_switch and (aims.names_production(each.args[-1]) or _has_run(each, command)):
+    for each in reversed(switches):
+        if aims.names_production(each.args[-1]) or _has_run(each, command):
             return each.args[-1]
     paths = aims.flag_values(command, "--kubeconfig") or (
         command.variable("KUBECONFIG") or f"{files.workspace.home}/.kube/config"
@@ -196,13 +202,13 @@ def _tests_have_their_own(
     command: Command, files: Present, folders: list[str], name: str, values: Mapping[str, str]
 ) -> bool:
     """Return whether a variable for tests, or a line of their set-up, gives another database."""
-    for usual in (name, *_listed("database_variables")):
+    for usual in (name, *DATA.words("database_variables")):
         start, _, end = usual.rpartition("_")
         for each in (f"TEST_{usual}", f"{usual}_TEST", f"{start}_TEST_{end}"):
             if value := command.variable(each) or values.get(each):
                 return not _is_production(command, usual, {**values, usual: value}, [])
     start = name[: name.find("_") + 1] or name
-    paths = (join(folder, each) for folder in folders for each in _listed("test_setup_files"))
+    paths = (join(folder, each) for folder in folders for each in DATA.words("test_setup_files"))
     for path in paths:
         for line in (files.text(path, LONGEST_FILE) or "").splitlines():
             rest = line.partition(start)[2].lower()

@@ -27,7 +27,7 @@ LISTS_CONTAINERS = ("docker|podman|nerdctl ps", "docker|podman|nerdctl container
 
 def _is_broad(pattern: str) -> bool:
     """Return whether a name or pattern fits processes that have nothing to do with the project."""
-    shared = RecipeData("destructive-commands")["shared_processes"].split()
+    shared = RecipeData("destructive-commands").words("shared_processes")
     for choice in pattern.lower().split("|"):
         bare = "".join(c for c in choice if c not in "[]()^$\\*").strip(". ")
         name = basename(bare) if "/bin/" in bare else bare

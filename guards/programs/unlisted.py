@@ -33,10 +33,7 @@ HOSTED_REMOVALS = tuple(
     f"remove-{service}" for service in "az mg pnp mailbox ad s3 ec2 rds ddb cfn gc dba sql".split()
 )
 PROJECT_RUNNERS = ("python", "python3", "poetry", "pipenv", "pdm", "hatch")
-
-
-def _listed(name: str, key: str) -> bool:
-    return name in RecipeData("destructive-commands")[key].split()
+DATA = RecipeData("destructive-commands")
 
 
 def hits(command: Command, valued: str) -> Iterator[RuleHit]:
@@ -44,7 +41,7 @@ def hits(command: Command, valued: str) -> Iterator[RuleHit]:
         if command.name.startswith(HOSTED_REMOVALS):
             yield RuleHit(command, "service-delete")
         return
-    is_task = _listed(command.name, "task_runners")
+    is_task = command.name in DATA.words("task_runners")
     for name in _names(command, is_task):
         said = words(name)
         if said[-2:-1] == ["seed"] and name.endswith(SCRIPT_SUFFIXES):
@@ -66,7 +63,7 @@ def _names(command: Command, is_task: bool) -> list[str]:
     """Return each phrase that may say what it does: a task, its subcommands, or a script's name."""
     if _runs_source(command):
         return [" ".join(basename(word) for word in command.args if word[:1] != "-")]
-    if _listed(command.name, "local_tools"):
+    if command.name in DATA.words("local_tools"):
         return []
     subcommands = _subcommands(command, is_task)
     return [*(subcommands if is_task else [" ".join(subcommands)]), command.name]
@@ -75,7 +72,9 @@ def _names(command: Command, is_task: bool) -> list[str]:
 def _runs_source(command: Command) -> bool:
     """Return whether it is like `go run ./cmd/admin` or `bash admin.sh`."""
     first = "".join(command.args[:1])
-    return _listed(command.name, "source_runners") and (first == "run" or first.endswith(".sh"))
+    return command.name in DATA.words("source_runners") and (
+        first == "run" or first.endswith(".sh")
+    )
 
 
 def _subcommands(command: Command, is_task: bool) -> list[str]:
@@ -109,7 +108,7 @@ def _is_the_projects(command: Command) -> bool:
     if command.name.endswith(SCRIPT_SUFFIXES) or ("/" in path and not is_installed):
         return True
     runner = command.launchers[-1] if command.launchers else None
-    if runner is None or _listed(command.name, "services"):
+    if runner is None or command.name in DATA.words("services"):
         return False
     return runner.name in PROJECT_RUNNERS or (runner.name != "pipx" and "run" in runner.args[:1])
 
@@ -117,7 +116,7 @@ def _is_the_projects(command: Command) -> bool:
 def _wrapped(run: Invocation) -> Iterator[Launch]:
     """Yield the command among the words of a program that may be a wrapper."""
     command, args = run.command, run.command.args
-    if _listed(command.name, "local_tools"):
+    if command.name in DATA.words("local_tools"):
         return
     for at, (word, after) in enumerate(zip(args, args[1:])):
         # `rm` is also a common subcommand, which seldom takes the real one's flags.

@@ -25,7 +25,7 @@ def launches(run: Invocation) -> Iterator[Launch]:
         if found := scripts(run, words[0], words[1:]):
             yield from found
             return
-    if run.name == "pdm run":
+    if facts.get("listed_tasks"):
         from .tasks.listed import steps
 
         if found := steps(run, list(words)):
@@ -50,7 +50,7 @@ def launches(run: Invocation) -> Iterator[Launch]:
     elif argv and facts["runs"] != "flag":
         if facts.get("versioned"):
             argv = [argv[0].like(_without_version(argv[0])), *argv[1:]]
-        if run.name == "uv run" and argv[0].endswith(".py"):
+        if facts.get("python_files") and argv[0].endswith(".py"):
             argv = [argv[0].like("python"), *argv]
         yield Launch(argv=argv, cwd=cwd, variables=variables)
 

@@ -126,7 +126,7 @@ class Present:
 
     def contents(self, path: str, *, follow: bool = True) -> list[Content]:
         """Return all that the path may hold, the latest first."""
-        content = on_disk(disk.real(path, follow=follow))
+        content = on_disk(disk.real(path, follow=follow)) if disk.exists(path) else None
         return [content] if content else []
 
     def origin(self, path: str, *, follow: bool = True) -> str | None:
@@ -135,7 +135,7 @@ class Present:
         return contents[0].disk_path if contents and not contents[0].written_by else None
 
     def text(self, path: str, most: int = -1) -> Arg | None:
-        contents = self.contents(path) if self.is_changed or disk.exists(path) else []
+        contents = self.contents(path)
         return contents[0].text(most) if contents else None
 
     def prose(self, path: str) -> str:

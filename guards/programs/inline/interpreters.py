@@ -62,7 +62,7 @@ def changed_file(
         return
     for step in steps:
         if isinstance(step, Launch):
-            yield Launch(**{"task": basename(path), **vars(step)})
+            yield step.within(basename(path))
         elif not step.is_a_guess:
             yield step
 

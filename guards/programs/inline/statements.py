@@ -38,9 +38,7 @@ class Statements:
         self.uncalled: dict[ast.AST, Value] = {}
         self.called: set[ast.AST] = set()
         self.returns: list[list[Value]] = []  # of each function that is being gone through
-        self.skipping = (
-            False  # after a `continue`, or an early `return`, that is sure to be reached
-        )
+        self.skipping = False  # after a `continue` or an early `return` that is sure to be reached
         self.modules: dict[str, dict[str, Value]] = {}  # the names in each, by its path
 
     def whole(self, tree: ast.AST) -> None:
@@ -187,8 +185,7 @@ class Statements:
         script.path, self.scope = outer
         kept = (step for step in script.effects[start:] if modules.cannot_be_undone(script, step))
         script.effects[start:] = [
-            Launch(**{"task": basename(path), **vars(step)}) if isinstance(step, Launch) else step
-            for step in kept
+            step.within(basename(path)) if isinstance(step, Launch) else step for step in kept
         ]
         return value
 

@@ -1,4 +1,8 @@
-"""As much of YAML as a Taskfile needs: tables, lists and texts. Anything else is taken as text."""
+"""As much of YAML as a Taskfile needs: tables, lists and texts. Anything else is taken as text.
+
+A library cannot serve. The bundle holds only pure Python, and PyYAML with the `re` and `datetime`
+that it needs takes longer to load than a whole hook runs, which each `task test` would pay.
+"""
 
 from __future__ import annotations
 

@@ -152,7 +152,7 @@ def instances(run: Caller, given: Bound) -> Values:
 
 def passing(all_of: Processes, passes: Callable[[Arg], bool | None]) -> Arg:
     """Return the processes that pass a test by their name alone."""
-    shared = RecipeData("destructive-commands")["shared_processes"].split()
+    shared = RecipeData("destructive-commands").words("shared_processes")
     names = map(Arg, shared) if all_of.names == ("",) else all_of.names
     kept = [
         name
