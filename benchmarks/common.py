@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -18,6 +19,7 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
 from support.world import world  # noqa: E402
 
 NUMBERS = count()
+EVENTS = ("PreToolUse", "PostToolUse")
 BARE = ["/bin/sh", "-c", f"{shlex.quote(os.path.realpath(sys.executable))} -I -S -c pass"]
 
 
@@ -27,6 +29,15 @@ def protected(*recipes):
     with world(Path.home()) as made:
         made.protect("guardpack", *recipes)
         yield made
+
+
+def traced(made, tracer, event):
+    """Return a command that runs a script with the project layer's launcher and its arguments."""
+    bundle = made.project / ".claude/guardpack"
+    recipes = dict(re.findall(r"(\w+)\) recipes='(.*)'", (bundle / "hook").read_text()))
+    python, launcher = made.home / ".cache/guardpack/python", bundle / "launch.py"
+    arguments = [launcher, "hook", "project", event, *recipes[event].split()]
+    return [str(word) for word in (python, "-IS", "-c", tracer, *arguments)]
 
 
 def read_cases(path):

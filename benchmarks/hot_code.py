@@ -4,13 +4,12 @@ import argparse
 import ast
 import importlib.util
 import random
-import re
 import sys
 import zipfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from common import NUMBERS, ROOT, protected, read_cases, tool_call
+from common import EVENTS, NUMBERS, ROOT, protected, read_cases, tool_call, traced
 from latency import OUTPUT
 
 from guardpack.guards.runtime.bytecode_cache import LOADER, PRECOMPUTED, PROFILE
@@ -73,12 +72,10 @@ def traces(made, commands):
     make_all_cold(bundle / "runtime.zip")
     made.git("commit -m cold .claude")
     made.run(sys.executable, "-IS", str(bundle / "launch.py"), "warm", "project")
-    recipes = dict(re.findall(r"(\w+)\) recipes='(.*)'", (bundle / "hook").read_text()))
-    tracer = [sys.executable, "-IS", "-c", TRACER, str(bundle / "launch.py"), "hook", "project"]
     for call, output in calls(made, commands):
         call = {**call, "tool_use_id": f"toolu_{next(NUMBERS)}"}
-        for event in ("PreToolUse", "PostToolUse"):
-            done = made.fire([*tracer, event, *recipes[event].split()], event, **call)
+        for event in EVENTS:
+            done = made.fire(traced(made, TRACER, event), event, **call)
             yield by_module(*ast.literal_eval(done.stderr))
             call["tool_response"] = {"stdout": output, "stderr": ""}
 
@@ -103,7 +100,9 @@ def imports_of(module, modules):
     text = Path(spec.origin).read_text() if spec.origin else ""
     for node in ast.parse(text).body:
         if isinstance(node, ast.ImportFrom) and node.level:
-            source = importlib.util.resolve_name("." * node.level + (node.module or ""), spec.parent)
+            source = importlib.util.resolve_name(
+                "." * node.level + (node.module or ""), spec.parent
+            )
             for alias in node.names:
                 inner = f"{source}.{alias.name}"
                 yield alias.asname or alias.name, inner if inner in modules else source

@@ -9,6 +9,7 @@ import statistics
 
 from common import (
     BARE,
+    EVENTS,
     NUMBERS,
     ROOT,
     beside_bare,
@@ -49,15 +50,18 @@ def report(title, results):
         print(f"{title:34}{name:14}median {median:5.2f}x  p95 {tail:5.2f}x {taken * 1000:6.1f} ms")
 
 
-def whole_calls(made, calls, peers):
-    """Return the times of the baseline, of each peer, and of the hooks before and after a call."""
+def whole_calls(made, calls, peers, hooks=None):
+    """Return the times of the baseline, of each peer, and of the hooks before and after a call.
+
+    `hooks` has a command for each of the two events, in place of the project layer's.
+    """
     times = {name: [] for name in ("bare", "before", "after", *peers)}
     for call in calls:
         call = {**call, "tool_use_id": f"toolu_{next(NUMBERS)}"}
         for name, argv in {"bare": BARE, **peers}.items():
             times[name].append(seconds(made.fire, argv, "PreToolUse", **call))
-        for name, event in {"before": "PreToolUse", "after": "PostToolUse"}.items():
-            (argv,) = made.installed(event, call["tool_name"])
+        for name, event in zip(("before", "after"), EVENTS):
+            (argv,) = [hooks[event]] if hooks else made.installed(event, call["tool_name"])
             times[name].append(seconds(made.fire, argv, event, **call))
             call["tool_response"] = {"stdout": OUTPUT, "stderr": ""}
     times["both"] = list(map(sum, zip(times["before"], times["after"])))
@@ -70,9 +74,9 @@ def guards(made, everyday, python, peers):
     workloads = {
         "everyday Bash": everyday,
         "everyday PowerShell": [tool_call("PowerShell", command=text) for text in POWERSHELL] * 12,
-        "Read": [tool_call("Read", file_path=source)] * 40,
-        "Edit": [edit] * 40,
-        "Write": [tool_call("Write", file_path=source + "x", content="x = 1\n" * 500)] * 40,
+        "Read": [tool_call("Read", file_path=source)] * 100,
+        "Edit": [edit] * 100,
+        "Write": [tool_call("Write", file_path=source + "x", content="x = 1\n" * 500)] * 100,
         "a verdict that needs git": [tool_call("Bash", command=text) for text in NEEDS_GIT] * 10,
     }
     peers = {name: ["/bin/sh", "-c", line] for name, _, line in (p.partition("=") for p in peers)}
@@ -121,17 +125,17 @@ def layers(made, everyday):
     }
     managed = settings["managed"].parents[1]
     for layer, path in settings.items():
-        command = json.loads(path.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
-        command = command.replace("$CLAUDE_PLUGIN_ROOT", str(staged / "plugin"))
-        command = command.replace(f"/{managed.relative_to(staged)}", str(managed))
-        argv = ["/bin/sh", "-c", command]
-        assert (
-            "deny" in made.fire(argv, "PreToolUse", **tool_call("Bash", command="cat .env")).stdout
-        )
-        report(
-            f"everyday Bash, {layer} layer",
-            beside_bare(made, {"guardpack": argv}, "PreToolUse", everyday),
-        )
+        hooks = {}
+        for event in EVENTS:
+            ((*shell, command),) = made.installed(event, "Bash", path)
+            command = command.replace("$CLAUDE_PLUGIN_ROOT", str(staged / "plugin"))
+            hooks[event] = [
+                *shell,
+                command.replace(f"/{managed.relative_to(staged)}", str(managed)),
+            ]
+        leak = tool_call("Bash", command="cat .env")
+        assert "deny" in made.fire(hooks["PreToolUse"], "PreToolUse", **leak).stdout
+        report(f"everyday Bash, {layer} layer", over_bare(whole_calls(made, everyday, {}, hooks)))
 
 
 def first_calls(made, everyday):
@@ -142,11 +146,12 @@ def first_calls(made, everyday):
     shim = next((each for each in made.env["PATH"].split(":") if each.endswith("/shims")), None)
     if shim:
         (made.home / ".cache/guardpack/python").unlink()
-        argv = [*own[:2], f"PATH={shim}:$PATH; {own[2]}"]
-        report(
-            "everyday Bash, python3 a shim",
-            beside_bare(made, {"guardpack": argv}, "PreToolUse", everyday),
-        )
+        hooks = {
+            event: [*shell, f"PATH={shim}:$PATH; {command}"]
+            for event in EVENTS
+            for *shell, command in made.installed(event, "Bash")
+        }
+        report("everyday Bash, python3 a shim", over_bare(whole_calls(made, everyday, {}, hooks)))
 
 
 def subcommands(made):
@@ -180,9 +185,8 @@ def main():
     cases = [
         c for c in read_cases(options.commands) if (c["tool"], c["expect"]) == ("Bash", "pass")
     ]
-    everyday = [
-        tool_call("Bash", **c["input"]) for c in random.Random(options.seed).sample(cases, 120)
-    ]
+    sample = random.Random(options.seed).sample(cases, min(len(cases), 500))
+    everyday = [tool_call("Bash", **case["input"]) for case in sample]
     python = [
         tool_call("Bash", **case["input"])
         for case in cases
@@ -197,8 +201,7 @@ def main():
         layers(made, everyday)
     print("All recipes")
     with protected(*recipe_files.load()) as made:
-        (own,) = made.installed("PreToolUse", "Bash")
-        report("everyday Bash", beside_bare(made, {"guardpack": own}, "PreToolUse", everyday))
+        report("everyday Bash", over_bare(whole_calls(made, everyday, {})))
         other_events(made)
 
 
