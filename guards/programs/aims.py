@@ -16,6 +16,15 @@ if TYPE_CHECKING:
     from ..model.commands import Command
 
 PRODUCTION = {"prod", "production", "prd", "live", "proddb"}
+# Before one of these, `live` is a stage. In `live_chat` it is only an adjective.
+INFRASTRUCTURE = (
+    "database postgres postgresql mysql mariadb mongo mongodb redis sql rds cluster server host "
+    "node web www api app site env environment url uri dsn connection conn primary main master "
+    "replica read write backend config settings secret key account profile context namespace "
+    "data dump backup mode aws gcp azure eks gke aks k8s kube east west north south central europe "
+    "asia admin deploy bastion worker gateway proxy service services backups cache "
+    "yml yaml json toml tfvars"
+)
 BEFORE_PRODUCTION = {"dev", "development", "staging", "stage", "stg", "qa", "sandbox", "local"}
 NEGATIONS = {"non", "pre", "not"}
 THROWAWAY = {"test", "tests", "testing", "testdb", "e2e", "ci", "scratch", "tmp", "temp", "shadow"}
@@ -56,8 +65,20 @@ CLUSTER_TOOLS = ("kind", "k3d", "minikube")
 
 def names_production(text: str) -> bool:
     parts = [word.rstrip("0123456789") for word in words(text)]
+    if "live" in parts:
+        parts = [word.rstrip("0123456789") for word in _without_adjectives(text)]
     pairs = zip(["", *parts], parts)
     return any(word in PRODUCTION and before not in NEGATIONS for before, word in pairs)
+
+
+def _without_adjectives(text: str) -> Iterator[str]:
+    """Yield the words, but no `live` that only describes the next word of the same name."""
+    for name in "".join(c if c.isalnum() or c in "_-" else " " for c in text).split():
+        said = words(name)
+        for before, word, after in zip(["", *said], said, [*said[1:], ""]):
+            is_noun = after.isalpha() and len(after) > 2 and after not in INFRASTRUCTURE.split()
+            if word != "live" or not is_noun or before in ("sk", "pk", "rk"):  # as in a key
+                yield word
 
 
 def names_a_throwaway(text: str) -> bool:

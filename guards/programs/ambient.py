@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 LONGEST_FILE = 100_000
 POSTGRES_CLIENTS = ("psql", "pgcli", "dropdb", "pg_restore")
-POSTGRES_VARIABLES = {"PGHOST": "-h --host", "PGDATABASE": "-d --dbname", "PGSERVICE": ""}
+POSTGRES_VARIABLES = {"PGHOST": "-h --host", "PGSERVICE": ""}
 DOCKER_VARIABLES = dict.fromkeys(("DOCKER_HOST", "DOCKER_CONTEXT"), "-H --host --context")
 SELECTORS = {
     "aws": {"AWS_PROFILE": "--profile"},
@@ -29,6 +29,12 @@ SELECTORS = {
     "docker-compose": DOCKER_VARIABLES,
 }
 COPIES = {"copy", "dump", "clone", "snapshot", "restore", "restored"}
+# The usual names of a database's container, which the project's other containers connect to.
+SERVICES = "db database postgres postgresql pgsql pg mysql mariadb mongo mongodb".split()
+# With one of these at production, this machine is the server, and its database is no copy.
+STAGES = ("APP_ENV", "RAILS_ENV", "RACK_ENV", "MIX_ENV", "DJANGO_ENV", "FLASK_ENV", "ENVIRONMENT")
+PLACEHOLDERS = {"your", "changeme", "placeholder", "hostname", "xxx", "xxxx"}
+TEMPLATES = (".env.example", ".env.sample", ".env.template", ".env.dist")
 PRODUCTION_FILES = (".env.production", ".env.prod")
 DATA = RecipeData("destructive-commands")
 
@@ -43,9 +49,8 @@ def production_setting(
     chain = (*command.launchers, command)
     for each in chain:
         if each.name in aims.CLUSTER_CLIENTS and not each.host:
-            return "the current cluster context" * aims.names_production(
-                _context(each, files, switches)
-            )
+            is_production = _is_production_context(_context(each, files, switches))
+            return "the current cluster context" if is_production else ""
     if command.host or not is_known(command.cwd):
         return ""
     if command.name in SELECTORS:
@@ -53,7 +58,9 @@ def production_setting(
     if any(each.name in DATA.words("variable_stores") for each in command.launchers):
         return ""  # which sets the variables itself
     is_libpq = command.name in POSTGRES_CLIENTS and not any("://" in word for word in command.args)
-    if is_libpq and (found := _inherited(command, POSTGRES_VARIABLES)):
+    if is_libpq and (
+        found := _inherited(command, POSTGRES_VARIABLES) or _default_database(command)
+    ):
         return found
     names = [name for name in (command.vanished, *(a.unset for a in command.args)) if name]
     if is_a_test and command.name == "manage.py":
@@ -74,6 +81,31 @@ def _inherited(command: Command, variables: Mapping[str, str]) -> str:
         if value and aims.names_production(value) and not aims.flag_values(command, flags):
             return f"${name}"
     return ""
+
+
+def _default_database(command: Command) -> str:
+    name = command.variable("PGDATABASE")
+    if not name or aims.flag_values(command, "-d --dbname"):
+        return ""
+    hosts = [command.variable("PGHOST") or "", *aims.flag_values(command, "-h --host")]
+    values = {"PGHOST": hosts[-1], "PGDATABASE": name}
+    return "$PGDATABASE" if _is_production(command, "PGDATABASE", values, []) else ""
+
+
+def _is_production_context(name: str) -> bool:
+    """A context's name goes from account to cluster, so the last word for a stage decides."""
+    name = _without_ending(name.strip().strip("'\""))
+    if name.startswith(aims.LOCAL_CLUSTERS) or not aims.names_production(name):
+        return False
+    said = words(name)
+    last = max((at for at, word in enumerate(said) if aims.is_set_apart(word)), default=-1)
+    return last < 0 or aims.names_production(" ".join(said[last:]))
+
+
+def _without_ending(host: str) -> str:
+    """A domain's ending says nothing about the stage."""
+    start, _, ending = host.rpartition(".")
+    return start if start and ending in ("dev", "local", "live", "test", "ci", "qa") else host
 
 
 def _has_run(earlier: Command, command: Command) -> bool:
@@ -99,7 +131,7 @@ def _context(command: Command, files: Present, switches: Sequence[Command]) -> s
     if aims.flag_values(command, "--context --kube-context --cluster --server"):
         return ""
     for each in reversed(switches):
-        if aims.names_production(each.args[-1]) or _has_run(each, command):
+        if _is_production_context(each.args[-1]) or _has_run(each, command):
             return each.args[-1]
     paths = aims.flag_values(command, "--kubeconfig") or (
         command.variable("KUBECONFIG") or f"{files.workspace.home}/.kube/config"
@@ -141,6 +173,11 @@ def _project_database(command: Command, files: Present, names: list[str], is_a_t
     values = {name: value for name, (value, _) in settings.items()}
     of_production = [value for text in known for value in dotenv.parse(text).values()]
     of_production += [value for name, value in values.items() if aims.names_production(name)]
+    # An address that was copied from a template, and never filled in, is no server's.
+    templates = (join(folder, name) for folder in folders for name in TEMPLATES if of_production)
+    copied = "\n".join(files.text(path, LONGEST_FILE) or "" for path in templates)
+    unfilled = {value for value in dotenv.parse(copied).values() if "://" in value}
+    of_production = [value for value in of_production if value not in unfilled]
     for name in filter(values.__contains__, names):
         if _is_production(command, name, values, of_production) and not (
             is_a_test and _tests_have_their_own(command, files, folders, name, values)
@@ -184,18 +221,30 @@ def _is_production(
         parts = dict(_family(name, values))
         host = parts.pop("HOST", "")
         database = aims.database_name(Arg(next(iter(parts.values()), "")))
-    named = host.rpartition(".")[0] or host  # an ending such as `.dev` or `.local` says nothing
-    if database == ":memory:" or aims.is_set_apart(f"{named} {database}"):
+    named = _without_ending(host)
+    if database == ":memory:" or aims.is_set_apart(f"{named} {database}") or _is_placeholder(host):
         return False
-    is_remote = "." in host and not aims.is_this_machine(command, host)
+    is_here = host[:1] in ("", "/") or host in SERVICES or aims.is_this_machine(command, host)
+    is_remote = "." in host and not is_here
     is_the_same = value in of_production and (value == host or "://" in value)
-    if is_remote and is_the_same:
+    if is_remote and is_the_same and not _has_a_sample_login(value):
         return True
     if not is_remote and COPIES.intersection(words(database)):
         return False
-    # On this machine, `live` is more often a part of the product's name.
-    database = database if is_remote else database.replace("live", "")
-    return aims.names_production(f"{host} {database}")
+    if is_here and not any(aims.names_production(values.get(each, "")) for each in STAGES):
+        return aims.names_production(named)  # as a proxy's socket may
+    return aims.names_production(f"{named} {database}")
+
+
+def _is_placeholder(host: str) -> bool:
+    is_marked = any(mark in host for mark in "<*") or not PLACEHOLDERS.isdisjoint(words(host))
+    return is_marked or host in ("example.com", "host.example.com", "host.com")
+
+
+def _has_a_sample_login(url: str) -> bool:
+    user, _, password = url.partition("://")[2].rpartition("@")[0].lower().partition(":")
+    is_sample = user in ("user", "username") and password in ("pass", "password")
+    return is_sample or any(mark in user + password for mark in "<[") or "your" in words(password)
 
 
 def _tests_have_their_own(

@@ -10,6 +10,8 @@ PRODUCTION = "postgres://app:made-up@prod-db.example.com/shop"
 UNNAMED = "postgres://app:made-up@ep-1.example.com/main"
 LOCAL = "postgres://localhost/shop_test"
 LARAVEL = "DB_HOST=10.0.0.5\nDB_DATABASE=shop_production\n"
+BOTH = (".env", ".env.production")
+WRITE = "-c 'DELETE FROM users WHERE id = 1'"
 IN_MEMORY = '<env name="DB_DATABASE" value=":memory:"/>'
 
 
@@ -59,6 +61,25 @@ def test_what_reads_the_projects_database_asks(session):
         ("pass", {".env": "DATABASE_URL=postgres://dev-db.live-scores.example.com/scores"}),
         ("stop", {".env": "DATABASE_URL=postgres://db.prod.svc.cluster.local/shop"}),
         ("pass", {".env": "DATABASE_URL=postgres://localhost/prod_dump"}),
+        ("pass", {".env": "DATABASE_URL=postgres://localhost/shop_production"}),
+        ("pass", {".env": "DATABASE_URL=postgres://app:made-up@db:5432/shop_prod"}),
+        ("pass", {".env": "DATABASE_URL=sqlite:///storage/production.sqlite3"}),
+        ("pass", {".env": "DB_DATABASE=shop_production\nNODE_ENV=production"}),
+        ("stop", {".env": "DB_HOST=127.0.0.1\nDB_DATABASE=shop_production\nAPP_ENV=production"}),
+        ("stop", {".env": "DB_HOST=/cloudsql/shop-prod:eu:main\nDB_NAME=shop"}),
+        ("stop", {".env": "DATABASE_URL=postgres://pg7/shop_production"}),
+        ("pass", {".env": "DATABASE_URL=postgres://ep-1.example.com/live_chat"}),
+        ("pass", {".env": "DATABASE_URL=postgres://db.live-scores.example.com/scores"}),
+        ("pass", {".env": "DATABASE_URL=postgres://db.example.live/shop"}),
+        ("stop", {".env": "DATABASE_URL=postgres://ep-1.example.com/chat_live"}),
+        ("stop", {".env": "DATABASE_URL=postgres://live-db.example.com/chat"}),
+        ("stop", {".env": "DATABASE_URL=postgres://db.live.example.com/chat"}),
+        ("pass", {".env": "DATABASE_URL=postgres://app:made-up@your-prod-host.example.com/shop"}),
+        ("pass", dict.fromkeys(BOTH, "DB_HOST=your-db.example.com")),
+        ("pass", dict.fromkeys(BOTH, "DATABASE_URL=postgres://user:password@db.example.com/db")),
+        ("pass", dict.fromkeys(BOTH, "DATABASE_URL=postgres://a:[YOUR-PASSWORD]@db.example.com/a")),
+        ("pass", dict.fromkeys((*BOTH, ".env.example"), f"DATABASE_URL={UNNAMED}")),
+        ("stop", dict.fromkeys((*BOTH, ".env.example"), f"DATABASE_URL={PRODUCTION}")),
         ("pass", {".env": f"{LARAVEL}TEST_DB_NAME=shop_test"}),
         ("pass", {".env": f"DATABASE_URL={PRODUCTION}\nDATABASE_TEST_URL={LOCAL}"}),
         ("stop", {".env": f"DATABASE_URL={PRODUCTION}\nDATABASE_TEST_URL={PRODUCTION}"}),
@@ -91,6 +112,8 @@ def test_an_earlier_step_may_choose_the_file(session):
         ({"DATABASE_URL": PRODUCTION}, f"stop go test ./...\npass DATABASE_URL={LOCAL} go test"),
         ({"DOCKER_HOST": "ssh://prod1"}, "stop docker compose down\npass docker compose ps"),
         ({"PGHOST": "prod-db"}, "stop dropdb shop_test\npass dropdb -h localhost shop_test"),
+        ({"PGDATABASE": "shop_production"}, f"pass psql {WRITE}\nstop psql -h 10.0.0.5 {WRITE}"),
+        ({"AWS_PROFILE": "live-events"}, "pass aws ec2 stop-instances"),
         (
             {"AWS_PROFILE": "prod"},
             "stop aws ec2 stop-instances\npass aws ec2 stop-instances --profile dev",
@@ -120,3 +143,20 @@ def test_the_cluster_context_counts(session):
         pass kubectl get pods
         """,
     )
+
+
+@pytest.mark.parametrize(
+    ("expected", "context"),
+    [
+        *(("pass", each) for each in ("kind-prod", "'k3d-production'", "live-chat")),
+        *(("pass", each) for each in ("gke_shop-prod_eu_staging", "admin@k8s.example.live")),
+        *(("stop", each) for each in ("dev@prod", "prod.k8s.local", "shop-live-eu", '"live"')),
+    ],
+)
+def test_a_context_may_only_sound_like_production(session, expected, context):
+    write(session.home, {".kube/config": f"current-context: {context}\n"})
+    check(session, f"{expected} kubectl scale deploy/api --replicas=0")
+
+
+def test_live_is_read_in_the_same_way_in_a_command(session):
+    check(session, f"pass psql live_chat {WRITE}\nstop psql chat_live {WRITE}")
