@@ -7,6 +7,7 @@ from unittest import mock
 
 import pytest
 
+from guardpack.guards.cli.log import records
 from guardpack.guards.cli.main import main
 from support import hooks
 from support.agent import undo
@@ -225,3 +226,27 @@ def test_records_carry_the_policys_hash_whatever_its_line_ends(log, session):
     *same, other, empty = (row["policy"] for row in parsed(log("--json")))
     assert same == [hashlib.sha256(text.encode()).hexdigest()[:12]] * 3
     assert (other in same, empty) == (False, "none")
+
+
+@pytest.mark.parametrize("arguments", [["-n", "3"], ["--since", "2020-01-20"]])
+def test_the_latest_records_are_read_from_the_end(log, world, monkeypatch, arguments):
+    old = "".join(line(1, command=f"café {number}") for number in range(3000))
+    logs = {"guardpack.jsonl.1": old, "guardpack.jsonl": old + line(20) + line(22)}
+    write(world.home / ".local/state/guardpack/log", {**logs, "managed.jsonl": line(21)})
+    monkeypatch.setattr(records, "BLOCK_BYTES", 50)
+    with mock.patch.object(records, "_parse", wraps=records._parse) as parse:
+        printed = log("--json", *arguments)
+    assert [row["time"][8:10] for row in parsed(printed)] == ["20", "21", "22"]
+    assert not printed.err
+    assert parse.call_count < 300
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "log.jsonl.gz"])
+def test_the_last_records_are_the_end_of_the_whole_listing(log, tmp_path, name):
+    rows = [line(1, rule="limit"), *(line(2, command=f"é{number}") for number in range(2000))]
+    data = ("\ufeff" + "".join(rows) + "{cut").replace("\n", "\r\n").encode()
+    (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+    for wanted in ([], ["--rule", "limit"]):
+        last, whole = (log(tmp_path / name, "--json", *wanted, *n) for n in (["-n", 900], []))
+        assert parsed(last) == parsed(whole)[-900:] != []
+        assert "skipped" in last.err

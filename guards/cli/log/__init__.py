@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import json
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
 from ...base.text import one_line
@@ -48,9 +47,9 @@ def run(options: argparse.Namespace) -> int:
         raise UserError("--last takes a number of records, 0 or more")
     is_wanted = _filter(options)
     paths = named_logs(options.files) if options.files else own_logs()
-    records = merged(paths, is_wanted)
-    if options.last is not None:
-        records = deque(records, options.last)
+    # A file that is named may be several logs joined, and so not in the order of time.
+    since = moment(options.since) if options.since and not options.files else None
+    records = merged(paths, is_wanted, last=options.last, since=since)
     if options.summary:
         summary = Summary(records)
         lines = summary.as_json() if options.json else summary.as_text()

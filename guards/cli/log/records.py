@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import gzip
 import heapq
+import io
 import json
 import sys
 import zlib
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +22,9 @@ from ..common import UserError, workspace
 
 # Layers log one call within moments of each other, so a copy is never far from its original.
 RECENT_RECORDS = 10_000
+MOST_COPIES = 5  # of a record in one log: one for each layer
+OUT_OF_ORDER = 100  # records, as when hooks run side by side or the clock is set
+BLOCK_BYTES = 1 << 16
 
 
 class Record(NamedTuple):
@@ -42,15 +47,40 @@ class Record(NamedTuple):
         return " ".join([self.text("tool"), *subjects] if is_named else subjects)
 
 
-def merged(paths: list[Path], is_wanted: Callable[[Record], object]) -> Iterable[Record]:
-    """Return the wanted records of these logs, oldest first."""
-    streams = [filter(is_wanted, _read(path)) for path in paths]
+def merged(
+    paths: list[Path],
+    is_wanted: Callable[[Record], object],
+    *,
+    last: int | None = None,
+    since: datetime | None = None,
+) -> Iterable[Record]:
+    """Return the wanted records of these logs, oldest first.
+
+    With `last` or `since`, each log is read from its end, and only as far back as those need.
+    """
+    streams: list[Iterable[Record]]
+    if last is None and since is None:
+        streams = [filter(is_wanted, _read(path)) for path in paths]
+    else:
+        most = None if last is None else last * MOST_COPIES + OUT_OF_ORDER
+        ends = (filter(is_wanted, _back_to(since, _read_backwards(path))) for path in paths)
+        streams = [list(islice(end, most))[::-1] for end in ends]
     # A fleet's thousands of files can't all be open at once, so each is read in its turn.
-    return _once(
+    records = _once(
         heapq.merge(*streams, key=_time)
         if len(streams) <= 100
         else sorted((record for stream in streams for record in stream), key=_time)
     )
+    return records if last is None else deque(records, last)
+
+
+def _back_to(since: datetime | None, records: Iterable[Record]) -> Iterator[Record]:
+    older = 0
+    for record in records:
+        older = older + 1 if since and record.time < since else 0
+        if older > OUT_OF_ORDER:
+            return
+        yield record
 
 
 def _time(record: Record) -> datetime:
@@ -100,8 +130,35 @@ def _read(path: Path) -> Iterator[Record]:
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise UserError(f"{path} is damaged: {error}") from None
     if skipped:
-        warning = f"{path}: skipped {len(skipped)} line(s) with no record, from line {skipped[0]}"
-        print(f"guardpack: {one_line(warning, 1000)}", file=sys.stderr)
+        _warn(f"{path}: skipped {len(skipped)} line(s) with no record, from line {skipped[0]}")
+
+
+def _read_backwards(path: Path) -> Iterator[Record]:
+    if path.suffix == ".gz" or not path.is_file():  # a pipe has no end to start from either
+        yield from reversed(list(_read(path)))
+        return
+    has_warned = False
+    for line in _lines_backwards(path):
+        if record := _parse(line.decode(errors="replace")):
+            yield record
+        elif line.strip() and not has_warned:
+            has_warned = True
+            _warn(f"{path}: skipped line(s) with no record")
+
+
+def _lines_backwards(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as log:
+        end, partial = log.seek(0, io.SEEK_END), b""
+        while end:
+            start = log.seek(max(end - max(BLOCK_BYTES, len(partial)), 0))
+            partial, *lines = (log.read(end - start) + partial).replace(b"\r", b"\n").split(b"\n")
+            yield from reversed(lines)
+            end = start
+        yield partial
+
+
+def _warn(text: str) -> None:
+    print(f"guardpack: {one_line(text, 1000)}", file=sys.stderr)
 
 
 def _parse(line: str) -> Record | None:
