@@ -28,6 +28,11 @@ PATCH = (
     *("--patch", "--binary", "--unified=3", "--src-prefix=a/", "--dst-prefix=b/"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short"),
 )
+# Patches that apply one after another. A merge's has all that it brought in, as it was resolved.
+SERIES = (
+    *("-c", "log.diffMerges=separate", "log", "--first-parent", "-m", "--root", "--reverse"),
+    *("--format=email", "--no-show-signature"),
+)
 
 
 def keep(call: Call, losses: Sequence[Loss]) -> str:
@@ -97,7 +102,9 @@ class Safekeeping:
         repo = self._call.workspace.repo_at(loss.target)
         assert repo is not None
         try:
-            commit = loss.stash or repo.commit("refs/heads/" + loss.branch) or ""
+            commit = loss.stash or repo.commit("refs/heads/" + loss.branch)
+            if not commit:
+                return  # the call itself makes the branch
             ref, failure = kept_ref(self._record, repo, commit, loss.branch, loss.going)
             self.refs.append(ref)
         except Unchecked as error:
@@ -115,8 +122,7 @@ def kept_ref(
     """
     ref = {"root": repo.root, "branch": branch, "commit": commit, "patch": ""}
     if branch:
-        commits = history.own_commits(repo, commit, going)[::-1] if commit else []
-        query = ["log", "--no-walk=unsorted", "--format=email", *PATCH, *commits, "--"]
+        query = [*SERIES, *PATCH, commit, *history.staying(going), "--"]
     else:
         query = ["stash", "show", *PATCH, "--include-untracked", commit]
     status, patch, _ = repo.start(*query).result

@@ -19,10 +19,10 @@ def commits(count: int) -> str:
 
 def own_commits(repo: Repo, ref: str, going: Sequence[str]) -> list[str]:
     """Return the commits of a ref that no ref has which stays, newest first."""
-    return (repo.ask("rev-list", ref, *_staying(going), "--") or "").split()
+    return (repo.ask("rev-list", ref, *staying(going), "--") or "").split()
 
 
-def _staying(going: Sequence[str]) -> list[str]:
+def staying(going: Sequence[str]) -> list[str]:
     """Return the arguments that leave out the commits of every ref but these."""
     others = ["--not"]
     for kind, option in (("heads", "--branches"), ("remotes", "--remotes"), ("tags", "--tags")):
@@ -34,7 +34,7 @@ def _staying(going: Sequence[str]) -> list[str]:
 
 def commits_only_on(repo: Repo, ref: str, going: Sequence[str]) -> int:
     """Count the commits that would be lost with a ref: none, if their changes were merged."""
-    others, own = _staying(going), own_commits(repo, ref, going)
+    others, own = staying(going), own_commits(repo, ref, going)
     if not own:
         return 0
     base = repo.ask("rev-list", "--boundary", ref, *others, "--") or ""

@@ -216,6 +216,21 @@ def test_a_dropped_stash_and_branch_come_back(agent, session, is_collected):
         assert undo(session, "last")[1].count("unchanged") == 2
 
 
+def test_a_branchs_patch_has_its_merges_as_they_were_resolved(agent, session):
+    commit = "git add t; git commit -qm"
+    agent.run(
+        f"git switch -qc side; echo side >t; {commit} side; git switch -q -;"
+        f"git switch -qc try; echo try >t; {commit} try; git merge -q side || true;"
+        f"echo resolved >t; {commit} merge; echo later >>t; {commit} later; git switch -q -"
+    )
+    session.git("config log.diffMerges combined")
+    agent.run("git branch -D try", shown="git branch -D try")
+    session.git("reflog expire --expire=now --all", "gc --prune=now")
+    assert undo(session, "last")[0] == 0
+    session.git(*(f"am {patch}" for patch in session.project.glob("*.patch")))
+    assert session.run("git", "show", "HEAD:t") == "resolved\nlater\n"
+
+
 @pytest.mark.parametrize("setting", ["noprefix true", "context 0", "shown.textconv rev"])
 @pytest.mark.parametrize("steps", ["git stash drop", "git branch -D try"])
 def test_a_patch_applies_however_the_user_has_diffs_shown(agent, session, setting, steps):
