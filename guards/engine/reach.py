@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 MOST_SCOPES = 200
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 LARGEST_ARCHIVE, MOST_MEMBERS = 10 << 20, 2000
+# All the `words` of `home_settings` in the recipe's file, so that most calls need not load that.
+SETTING_WORDS = {
+    *("config", "configure", "configure-docker", "setup-git", "lfs", "maintenance", "ssh-keygen"),
+    *("kubectx", "kubens", "kubeconfig", "update-kubeconfig", "get-credentials", "cluster"),
+    *("minikube", "ensurepath", "update-shell", "init", "setup", "set"),
+}
 
 
 def scopes_of(call: Call) -> list[str]:
@@ -74,6 +80,10 @@ def _outside_places_given(commands: Sequence[Command], workspace: Workspace) -> 
             words += [name for archive in archives for name in _members(archive)]
         below = (f"{folder}/{word}" for folder in folders for word in words)
         paths += [path for path in below if disk.is_file(path)]
+        if command.name in SETTING_WORDS or not SETTING_WORDS.isdisjoint(command.args):
+            from .home_settings import edited_by
+
+            paths += edited_by(command, workspace.home)
         found.update(dict.fromkeys(place_for(disk.real(path), workspace) for path in paths))
         if "/" in command.argv[0] and not inside(
             program := command.path(command.argv[0]), workspace.root

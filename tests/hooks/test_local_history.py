@@ -7,6 +7,8 @@ from unittest import mock
 
 import pytest
 
+from guardpack.guards.config.policy import RecipeData
+from guardpack.guards.engine import reach
 from guardpack.guards.workspace import survey
 from support import hooks
 from support.agent import PROSE, Agent, listed, pause, picture, store, undo
@@ -195,6 +197,41 @@ def test_a_file_outside_that_the_call_names(agent, session, shown):
     assert "~/.bashrc" in agent.run(": >~/.bashrc", shown=shown).rendered
     undo(session, "last")
     assert "alias" in (session.home / ".bashrc").read_text()
+
+
+@pytest.mark.parametrize(
+    ("shown", "name"),
+    [
+        ("git config --global --remove-section user", ".gitconfig"),
+        ("git config --file ~/.gitconfig-work user.name Dev", ".gitconfig-work"),
+        ("gh auth setup-git", ".gitconfig"),
+        ("ssh-keygen -R git.example.com", ".ssh/known_hosts"),
+        ("kubectl config use-context dev", ".kube/config"),
+        ("KUBECONFIG=~/a.yml:$HOME/b.yml kubectl config use-context dev", "b.yml"),
+        ("aws eks update-kubeconfig --name shop", ".kube/config"),
+        ("aws configure set region eu-west-1", ".aws/config"),
+        ("pnpm config set fund false", ".npmrc"),
+        ("pip config unset global.timeout", ".config/pip/pip.conf"),
+        ("acme config set theme dark", ".acmerc"),
+        ("conda init bash", ".bashrc"),
+    ],
+)
+def test_settings_in_home_that_the_call_does_not_name(agent, session, shown, name):
+    write(session.home, {name: (before := "[user]\nname = Dev\n")})
+    agent.run(f"echo '# edited' >>~/{name}", shown=shown)
+    assert undo(session, "--path", str(session.home / name))[0] == 0
+    assert (session.home / name).read_text() == before
+
+
+@pytest.mark.parametrize("shown", ["git config user.name Dev", "git init", "kubectl get pods"])
+def test_other_calls_copy_nothing_from_home(agent, session, shown):
+    agent.run("true", shown=shown)
+    assert f"{session.home}/." not in (store(session) / "files.json").read_text()
+
+
+def test_each_word_for_settings_is_one_that_calls_are_tested_for():
+    entries = RecipeData("local-history")["home_settings"]
+    assert {word for entry in entries for word in entry["words"].split()} == reach.SETTING_WORDS
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,10 @@ def _other_subcommand(run: Invocation) -> Iterator[Effect | Launch]:
 
 
 def _only_reads(run: Invocation) -> bool:
-    return run.options.operands[:1] != ["clone"] and set(run.options.operands[:1]) <= set(READ_ONLY)
+    words = run.options.operands
+    if words[:1] == ["config"]:  # which otherwise changes only what is in `.git`
+        return not Options(words[1:]).has("--global --system -f --file")
+    return words[:1] != ["clone"] and set(words[:1]) <= set(READ_ONLY)
 
 
 def _test(run: Invocation) -> Iterator[Effect]:
