@@ -60,6 +60,9 @@ def throughput():
         "a log with a secret in 1% of lines": repeated(leaking_line, SIZE),
         "a lock file": repeated(lock_entry, SIZE),
         "base64": repeated(lambda: noise(57) + "\n", SIZE),
+        "source code in base64": repeated(
+            lambda: base64.encodebytes(source.encode()).decode(), SIZE
+        ),
     }
     with world(Path.home()) as made, mock.patch.dict(os.environ, made.hook_env, clear=True):
         write(made.project, {".env.local": "".join(f"KEY_{n}={noise(24)}\n" for n in range(20))})

@@ -6,10 +6,20 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from .marker import Span
+
 DIGITS = "0123456789"
 CAPITALS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 ALPHANUMERIC = CAPITALS.lower() + CAPITALS + DIGITS
 HEX = DIGITS + "abcdefABCDEF"
+BASE64 = ALPHANUMERIC + "+/-_"
+# The characters that the base64 of ASCII text can have at each place in a group of four.
+PLACES = (
+    "CDIJKLMNOPQRSTUVWXYZabcdef",
+    "ACDEFGHQSTUVWXgijklmnwyz0123",
+    "ABEFIJMNQRUVYZcdghklopstwx014589=",
+    BASE64 + "=",
+)
 
 
 def translation(kept: str, to: str = "") -> bytes:
@@ -18,7 +28,16 @@ def translation(kept: str, to: str = "") -> bytes:
     return bytes.maketrans(bytes(range(256)) + kept.encode(), b" " * 256 + becomes.encode())
 
 
+def _place_bits() -> bytes:
+    """Return a table that gives each character a bit for each of the `PLACES` that it can have."""
+    tables = (translation(kept, chr(1 << place)) for place, kept in enumerate(PLACES))
+    bits = sum(int.from_bytes(table.replace(b" ", b"\0"), "little") for table in tables)
+    return bits.to_bytes(256, "little")
+
+
 TO_PIECES = translation(ALPHANUMERIC)
+TO_BASE64 = translation(BASE64, "x")
+TO_PLACES = _place_bits()
 
 
 def ascii_bytes(text: str) -> bytes:
@@ -57,3 +76,27 @@ def starts_word(text: str, position: int) -> bool:
     uncoloured = before[:-1].rstrip(DIGITS + ";")
     is_coloured = before[-1] in "mK" and uncoloured.endswith(("\x1b[", "\\u001b["))
     return is_coloured or before[-2:] in ("\\n", "\\r", "\\t") or before[-3:-2] == "%"
+
+
+def base64_runs(text: str) -> list[Span]:
+    """Return the runs of base64 that start with text, or have text inside.
+
+    ASCII has a zero in each byte's top bit, which rules out many characters at each place in a
+    group of four. As one big number, the text is searched for three such groups all at once.
+    """
+    data = ascii_bytes(text)
+    bits = int.from_bytes(data.translate(TO_PLACES), "little")
+    for shift in (9, 18, 32, 32):  # the next place, the next two, and the next group twice
+        bits &= bits >> shift
+    if not bits:
+        return []
+    hits, runs, found = bits.to_bytes(len(data), "little"), data.translate(TO_BASE64) + b" ", []
+    at = hits.find(1)
+    while at >= 0:
+        is_first, end = starts_word(text, at), at + 1
+        # Inside random base64, three groups pass now and then.
+        if is_first or hits[at + 8] or runs[at + 12] == ord(" "):
+            start, end = at if is_first else runs.rfind(b" ", 0, at) + 1, runs.find(b" ", at)
+            found.append((start + (at - start) % 4, end))
+        at = hits.find(1, end)
+    return found

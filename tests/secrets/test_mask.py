@@ -1,30 +1,21 @@
 import base64
 import json
 import os
-from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guardpack.guards.config.policy import Policy
 from guardpack.guards.secrets import dotenv, tokens
 from guardpack.guards.secrets.marker import MASK
-from guardpack.guards.secrets.mask import live_keys, mask, mask_command, recognised
+from guardpack.guards.secrets.mask import live_keys, mask_command, recognised
 from guardpack.guards.secrets.settings import holds_credential
-from guardpack.guards.workspace import Workspace
 from support import hooks
+from support.masking import TOKEN, masked
 from support.world import write
 
-# Tokens are put together here, so that no scanner takes this file for a leak.
-TOKEN = "ghp_" + "mAd3Up0k1" * 4
 KEY_LINES = base64.encodebytes(b"this key is made up for a test, " * 6).decode().split()
 PEM = ["-----BEGIN RSA " + "PRIVATE KEY-----", *KEY_LINES, "-----END RSA " + "PRIVATE KEY-----"]
-
-
-def masked(world, text, cwd="", env=None, function=mask, options=None):
-    with mock.patch.dict(os.environ, {**world.hook_env, **(env or {})}, clear=True):
-        return function(text, Workspace(str(world.project / cwd), Policy(options or {}, [])))
 
 
 @pytest.mark.parametrize(

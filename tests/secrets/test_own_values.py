@@ -1,6 +1,5 @@
 import html
 import json
-import os
 import shutil
 import time
 from unittest import mock
@@ -9,28 +8,12 @@ from urllib.parse import quote, quote_plus
 import pytest
 
 from guardpack.guards.base import disk
-from guardpack.guards.config.policy import Policy
 from guardpack.guards.secrets import sources, survey
 from guardpack.guards.secrets.marker import MASK
-from guardpack.guards.secrets.mask import live_keys, mask
-from guardpack.guards.workspace import Workspace
+from guardpack.guards.secrets.mask import live_keys
 from support import hooks
+from support.masking import ODD, TOKEN, VALUE, commit, masked
 from support.world import write
-
-VALUE = "Zq81mNv3Lk09Pw4Rt7Yx"  # made up, as all here are
-ODD = 'k9/Tq&2x "é+m@7z'
-TOKEN = "ghp_" + "mAd3Up0k1" * 4
-
-
-def masked(world, text, cwd="", function=mask):
-    with mock.patch.dict(os.environ, world.hook_env, clear=True):
-        return function(text, Workspace(str(world.project / cwd), Policy({}, [])))
-
-
-def commit(world, files):
-    write(world.project, files)
-    world.run("git", "add", "-f", "--", *files)
-    world.run("git", "commit", "-m", "more", "--", *files)
 
 
 @pytest.mark.parametrize(
