@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import shutil
@@ -95,6 +96,7 @@ def test_a_failing_command_gives_the_mask_and_its_status(client, project, shell)
         "trap 'echo cleaning up' EXIT; python3 crash.py": 1,
         "trap 'cat app.log; exit 4' EXIT; true": 4,
         "exec python3 crash.py": 1,
+        "builtin trap : EXIT; python3 crash.py": 1,
         "sleep 5 & cat app.log; cd src; false": 1,
     }
     result = client([*map(bash, statuses), PAUSE, "done"], env=shell)
@@ -120,6 +122,13 @@ def test_a_shell_that_is_terminated_gives_the_mask(client, project, shell):
     result = client([*steps, PAUSE, "done"], env=shell)
     assert [MASKED in each["text"] for each in result["tool_results"][:2]] == [True, True]
     assert_no_leak(result)
+
+
+def test_a_key_in_base64_gives_the_mask(client, project):
+    steps = [bash("base64 app.log"), bash("base64 app.log; false"), PAUSE, "done"]
+    for each in client(steps)["tool_results"][:2]:
+        before, *_, after = each["text"].removeprefix("Exit code 1\n").split(MASK)
+        assert base64.b64decode(before) + base64.b64decode(after) == b"key port 3000\n"
 
 
 def test_a_key_in_an_error_is_reported_once(client, project):

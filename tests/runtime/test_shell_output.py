@@ -128,6 +128,7 @@ def shared_shell(tmp_path_factory, isolated_environment, program):
         "sh leak; kill -HUP $$; echo late",
         "sh leak; sh -c 'kill $PPID; sleep 1'; echo late",
         "trap 'echo bye' EXIT; sh leak; kill $$",
+        "builtin trap 'echo bye' EXIT; sh leak 3",
         "sh leak; kill $$; exit 0",
         "sh leak || exit 1; sh -c 'kill $PPID; sleep 1'; exit",
         "(exit 0); echo $(exit 0); f() { sh leak; kill -HUP $$; exit 0; }; f",

@@ -141,11 +141,12 @@ else
 fi
 _guardpack_maskers+=(_guardpack_@LAYER@)
 
-# No trap outlives `exec PROGRAM`, so such a command gets a shell of its own.
-case $_guardpack_script in *"exec "*)
+# No trap outlives `exec PROGRAM`, and the real `trap` would replace ours. A command with either
+# gets a shell of its own.
+case $_guardpack_script in *"exec "* | *" trap "*)
     case $_guardpack_script in
     *[![:alnum:]\ _-]"exec "[!0-9\<\>\&{]* | *[\;\&\|{\ ]" exec "[!0-9\<\>\&{]* | \
-        *"then exec "* | *"else exec "*)
+        *"then exec "* | *"else exec "* | *"builtin trap "* | *"command trap "*)
         _guardpack_in_child
         exit ${_guardpack_exits:=}
         ;;
