@@ -16,6 +16,7 @@ TO_NAMES = translation(NAME, "x")
 STEMS = [stem.encode() for stem in DATA["name_stems"]]
 LONGEST_NAME = 64
 SHORTEST_PASSWORD = 8
+LONGEST_PASSWORD = 128
 SHORTEST_KEY = 12
 QUOTES = "\"'`"
 GAP = " \t\\:=>|│┃║]," + QUOTES
@@ -28,7 +29,7 @@ def named_spans(text: str) -> Iterator[Span]:
     for name, start, end in named_values(text, SHORTEST_PASSWORD):
         from .named_credentials import is_credential
 
-        if is_credential(name, text[start:end], is_quoted=text[start - 1] in QUOTES):
+        if is_credential(name, text, start, end):
             yield start, end
 
 

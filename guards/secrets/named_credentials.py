@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ..base.text import words
-from .named import NAME, SHORTEST_KEY, SHORTEST_PASSWORD
+from .named import NAME, QUOTES, SHORTEST_KEY, SHORTEST_PASSWORD
 from .scanning import CAPITALS, HEX, pieces
 from .tokens import SHORTEST_TOKEN
+from .value_bounds import scrambled_value
 from .values import (
     DATA,
     FOLLOWERS,
@@ -23,8 +24,10 @@ ADDRESS_LENGTH = 42  # on Ethereum, where a token is a contract
 CODE_MARKS = ("=(", "?(", "),", "()")
 
 
-def is_credential(name: str, value: str, *, is_quoted: bool) -> bool:
-    value = _without_escaped_letters(value)
+def is_credential(name: str, text: str, start: int, end: int) -> bool:
+    value, is_quoted = _without_escaped_letters(text[start:end]), text[start - 1] in QUOTES
+    if not is_quoted and scrambled_value(text, name, start) == text[start:end]:
+        return not _is_other_data(name, value)
     return _fits_name(name, value, is_quoted) and not (
         _is_other_data(name, value) or _is_code(value, is_quoted) or _is_stand_in(value)
     )

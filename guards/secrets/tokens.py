@@ -39,7 +39,7 @@ ALPHABETS = {
 SHORTEST_VALUE = 4
 SHORTEST_TOKEN = 16
 LONGEST_LOGIN = 4096
-LONGEST_DSN_LOGIN = 200
+LONGEST_BARE_LOGIN = 200
 HEX_TOKEN_LENGTH = 40
 # A token with a shorter prefix must also look generated, since other text may start that way.
 DISTINCT_PREFIX = 6
@@ -52,7 +52,7 @@ URL_AUTHORITY = ALPHANUMERIC + "-._~%!$&()*+,;=:@{}[]<>^|#?"
 TO_RUNS = translation(ALPHABETS["any"] + "~", "x")
 TO_KINDS = bytes.maketrans(ALPHANUMERIC.encode(), b"a" * 26 + b"A" * 26 + b"0" * 10)
 
-_by_head: dict[str, dict[str, Form]] = {}
+_by_head: dict[bytes, dict[str, Form]] = {}
 
 
 def spans(text: str) -> list[Span]:
@@ -73,7 +73,7 @@ def credentials(text: str) -> Iterator[tuple[Span, str]]:
             if span := _token(text, (start, first + len(body)), prefix, body, form):
                 yield span, f"a {prefix} token from {form['issuer']}"
     if "@" in text:
-        logins = (*_url_passwords(text), *_dsn_passwords(text))
+        logins = (*_url_passwords(text), *_bare_passwords(text))
         yield from ((span, URL_PASSWORD) for span in logins)
     if "PRIVATE KEY" in text:
         from .private_keys import key_lines
@@ -97,30 +97,30 @@ def _prefixes(text: str) -> Iterator[tuple[int, str, Form]]:
         end = runs.find(b" ", start)
         # Most names and paths have no capital, and no digit after a letter.
         if kinds.find(b"A", start, end) >= 0 or kinds.find(b"a0", start, end) >= 0:
-            yield from _prefixes_in(text, start, words[start:end])
-            if text[start - 1 : start] in ("\\", "%", "[", ";"):  # the run starts in an escape
-                for at in (at for at in range(start + 1, start + 6) if starts_word(text, at)):
-                    yield from _prefixes_in(text, at, words[at:end].partition(b" ")[0])
+            at, by_head = start, _by_head or _index_forms()
+            for word in words[start:end].split(b" "):
+                if word[:2] in by_head:
+                    yield from _prefixes_at(text, at, word)
+                at += len(word) + 1
+            if start and text[start - 1] in "\\%[;":  # the run starts in an escape
+                for at in range(start + 1, start + 6):
+                    if starts_word(text, at):
+                        yield from _prefixes_at(text, at, words[at : at + 2].rstrip())
         start = runs.find(long_run, end)
 
 
-def _prefixes_in(text: str, position: int, words: bytes) -> list[tuple[int, str, Form]]:
-    found = []
-    for word in words.split(b" "):
-        head = text[position : position + 2]
-        forms = _by_head[head] if head in _by_head else _forms_with(head)
-        if forms:
-            found += [(position, p, forms[p]) for p in forms if text.startswith(p, position)]
-        position += len(word) + 1
-    return found
+def _prefixes_at(text: str, position: int, word: bytes) -> list[tuple[int, str, Form]]:
+    forms = _by_head.get(word[:2], {})
+    return [(position, p, forms[p]) for p in forms if text.startswith(p, position)]
 
 
-def _forms_with(head: str) -> dict[str, Form]:
-    """Return the forms by their prefixes that start with these two characters."""
-    for form in () if _by_head else DATA["tokens"]:
+def _index_forms() -> dict[bytes, dict[str, Form]]:
+    """File each prefix under the first two characters of its first word."""
+    for form in DATA["tokens"]:
         for prefix in form["prefixes"].split():
-            _by_head.setdefault(prefix[:2], {})[prefix] = form
-    return _by_head.setdefault(head, {})
+            head = prefix[:2] if prefix[1].isalnum() else prefix[0]
+            _by_head.setdefault(head.encode(), {})[prefix] = form
+    return _by_head
 
 
 def _token(text: str, span: Span, prefix: str, body: str, form: Form) -> Span | None:
@@ -171,23 +171,29 @@ def _url_passwords(text: str) -> Iterator[Span]:
         # A manual names the parts, as in `AccountSid:AuthToken@Phone`.
         is_legend = all(part.isalpha() and part[0].isupper() for part in (user, password, host))
         is_token = looks_random(user) or (len(user) == HEX_TOKEN_LENGTH and is_hex(user))
-        if _is_password(user, password) and not (is_legend and names_secret(password)):
+        if is_password(user, password) and not (is_legend and names_secret(password)):
             yield start + len(user) + 1, start + len(login)
         elif is_token:
             yield start, start + len(user)
 
 
-def _dsn_passwords(text: str) -> Iterator[Span]:
-    """Find the password in `user:password@tcp(host)`, as Go's MySQL driver takes it."""
-    for end in occurrences(text, "@tcp("):
-        before = text[max(end - LONGEST_DSN_LOGIN, 0) : end]
-        login = before[len(before.rstrip(URL_AUTHORITY)) :]
-        user, _, password = login.partition(":")
-        if _is_password(user.rpartition("=")[2], password):
-            yield end - len(password), end
+def _bare_passwords(text: str) -> Iterator[Span]:
+    """Find the password in a login with no scheme: `user:password@host`, or Oracle's with a `/`."""
+    before, *rest = text.split("@")
+    at = len(before)
+    for after in rest:
+        # Most are a version, a decorator, a package's scope or an address.
+        is_version = after[:2].lstrip("v")[:1] in DIGITS and after.count(".", 0, 12) < 3
+        if not is_version and before[-1:] not in " \n'(/":
+            word = before[-LONGEST_BARE_LOGIN:].rpartition(" ")[2].rpartition("\n")[2]
+            if ":" in word or "/" in word:
+                from .logins import password_before
+
+                yield from password_before(text, at)
+        before, at = after, at + 1 + len(after)
 
 
-def _is_password(user: str, password: str) -> bool:
+def is_password(user: str, password: str) -> bool:
     if len(password) < SHORTEST_VALUE or password == user or any(mark in user for mark in "?#["):
         return False
     is_port = password[0].isdigit() and password.lstrip(DIGITS)[:1] in tuple("?#,;)]>|")

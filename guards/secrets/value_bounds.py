@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .named import GAP, LONGEST_NAME, NAME, QUOTES
+from .named import GAP, LONGEST_NAME, LONGEST_PASSWORD, NAME, QUOTES
 from .scanning import ALPHANUMERIC, run_end
 from .values import DATA, is_generated, is_hex, looks_random
 
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from .marker import Span
 
 LONGEST_VALUE = 16_000
-LONGEST_PASSWORD = 128
 LONGEST_ADDRESS = 100
 BARE = ALPHANUMERIC + "_-.+/=~!@#$%^*:"
 # These end a value in code or a connection string, but a password may have them too.
@@ -26,7 +25,11 @@ VALUE_TAGS = ("<string>", "<value>", "<td>")
 # An operator, an arrow or a row of dots may stand alone between a name and its value.
 LINKS = "?=->→."
 TYPES = ("&str", "&'static str", "!!str")
-STRING_PREFIXES = ("b", "u", "r", "N")
+# What may stand before a string's quote, in one language or another.
+STRING_PREFIXES = ("b", "u", "r", "N", "L", "u8", "@", "r#", "<<", "~c", "~s")
+# Only a secret that a person or a password manager chose has brackets and quotes.
+CHOSEN_STEMS = ("pass", "pw", "secret")
+ASSIGNMENTS = (" = ", ": ", "=")
 
 
 def values_after(
@@ -41,6 +44,11 @@ def values_after(
             if end - position > shortest:
                 yield name, position + 1, end
             continue
+        for start in (
+            position + len(link) for link in ASSIGNMENTS if text.startswith(link, position)
+        ):
+            if value := scrambled_value(text, name, start):
+                yield name, start, start + len(value)
         gap, start = _gap(text, position)
         if not gap or text[start : start + 1].isspace():
             continue
@@ -50,6 +58,8 @@ def values_after(
             start += 1
         if gap[-1] not in QUOTES and any(mark in gap for mark in (",", "||", "==")):
             continue  # the next argument or operand
+        if "," in gap and _is_pair(text, position - len(name), start):
+            gap = "=" + gap[-1]
         for first, end in _values(text, name, start, gap):
             taken = range(start, end) if end - start > LONGEST_PASSWORD else taken
             if end - first >= shortest and _belongs(name, gap, text[first:end]):
@@ -75,6 +85,27 @@ def _variable_end(text: str, name: str, position: int) -> int:
         return 0
     end = run_end(text, position, BARE + PUNCTUATION, LONGEST_PASSWORD)
     return end if text[end : end + 1] in ("", "\r", "\n") else 0
+
+
+def scrambled_value(text: str, name: str, start: int) -> str:
+    """Return the whole word that is assigned to a password here, if its punctuation is its own."""
+    is_assigned = text.endswith(tuple(name + link for link in ASSIGNMENTS), 0, start)
+    if not is_assigned or not any(stem in name.lower() for stem in CHOSEN_STEMS):
+        return ""
+    end = run_end(text, start, NAME + ".", LONGEST_PASSWORD)
+    if not text[end : end + 2].strip(",) \r\n") or text[end].isspace():
+        return ""
+    from .scrambled import password_at
+
+    return password_at(text, start)
+
+
+def _is_pair(text: str, name_start: int, value_start: int) -> bool:
+    """Return whether a tuple has just the name and the value, as in `{password, <<"x">>}`."""
+    before = text[max(name_start - LONGEST_ADDRESS, 0) : name_start].rstrip(NAME).rstrip("<\\'\"")
+    is_tuple = before.endswith("{") or (before.endswith("(") and not before[-2:-1].strip("[({, \n"))
+    end = _quoted_end(text, value_start, text[value_start - 1])
+    return is_tuple and text[end : end + 8].lstrip(">\\'\"").startswith(("}", ")"))
 
 
 def _gap(text: str, position: int) -> tuple[str, int]:
@@ -120,8 +151,10 @@ def _step_over(gap: str, after: str) -> tuple[str, int] | None:
         return ("", len(after) - len(tag) + tag.index(">")) if tag.startswith(VALUE_TAGS) else None
     if _goes_on_below(gap, after):
         return gap, len(after) - len(after.lstrip("-\r\n"))
+    if length := _prefix_length(gap, after):
+        return gap, length
     if gap.rstrip().endswith((":", "=", ">")) and (length := _wrapper_length(after)):
-        return gap + ("" if word in STRING_PREFIXES else "("), length
+        return gap + "(", length
     return None
 
 
@@ -142,14 +175,22 @@ def _owner_length(after: str) -> int:
     return 0
 
 
+def _prefix_length(gap: str, after: str) -> int:
+    """Return the length of what marks a string's kind, as in `b'` or Erlang's `<<"`, or 0."""
+    if not gap.rstrip().endswith((":", "=", ">", ",")) or not after.startswith(STRING_PREFIXES):
+        return 0
+    prefix = after.replace("'", '"').replace("\\", '"').partition('"')[0]
+    return len(prefix) if prefix in STRING_PREFIXES and prefix != after else 0
+
+
 def _wrapper_length(after: str) -> int:
-    """Return the length of a type before a quote, as in `b'`, `Some("` or `[]string{"`, or 0."""
+    """Return the length of a type before a quote, as in `Some("` or `[]string{"`, or 0."""
     inside = after.lstrip()
     quoted = inside.lstrip(NAME + ".([{]*")
     if inside.startswith("string("):  # PHP's var_dump gives the length
         quoted = quoted.removeprefix(") ")
     wrapper = inside[: len(inside) - len(quoted)]
-    is_wrapper = wrapper in STRING_PREFIXES or wrapper.endswith(("(", "[", "{", ") "))
+    is_wrapper = wrapper.endswith(("(", "[", "{", ") "))
     is_next_entry = inside != after and not wrapper[:1].isalpha()
     is_quoted = quoted.lstrip("\\").startswith(tuple(QUOTES))
     return len(after) - len(quoted) if is_wrapper and is_quoted and not is_next_entry else 0

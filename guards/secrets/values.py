@@ -127,8 +127,9 @@ def names_secret(name: str) -> bool:
 
 
 def has_login(value: str) -> bool:
-    """Return whether it may hold `user:password@`."""
-    return ":" in value.rpartition("@")[0]
+    """Return whether it may hold `user:password@`, or Oracle's `user/password@`."""
+    login = value.rpartition("@")[0]
+    return ":" in login or "/" in login
 
 
 def names_public(parts: list[str]) -> bool:

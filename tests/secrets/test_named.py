@@ -48,6 +48,7 @@ def masked(text):
         '{\n  "name": "API_TOKEN",\n  "value": "%s"\n}',
         "token: |\n  %s",
         "GET /v1/items?access_token=%s&page=2 HTTP/1.1",
+        "otpauth://totp/shop?secret=%s&algorithm=SHA1",
         "<a href='/?token=%s&amp;id=2'>",
         "https://maps.example.com/api?key=%s",
         "node app.js --api-key %s --port 1",
@@ -90,6 +91,15 @@ def masked(text):
         "password: !!str %s",
         'psk="%s"',
         "auth=('deploy', '%s')",
+        '#{password => <<"%s">>,port => 5432}',
+        '#{<<"api_key">> => <<"%s">>}',
+        '[{username,<<"app">>},{password,<<"%s">>}]',
+        '[{<<"x-api-key">>, <<"%s">>}]',
+        '{"log": "{db_password,<<\\"%s\\">>}"}',
+        '{password, "%s"}',
+        'password: ~c"%s"',
+        "[('user', 'a'), ('password', '%s')]",
+        'NSString *apiKey = @"%s";',
         "A temporary password is generated for root@localhost: %s",
     ],
 )
@@ -139,9 +149,50 @@ def test_a_password_with_escapes_is_masked_whole(password):
     assert masked(f'"password": "{password}"') == f'"password": "{MASK}"'
 
 
-@pytest.mark.parametrize("line", ["dial app:%s@tcp(db:3306)/shop", "DSN=app:%s@tcp(db)/shop"])
-def test_the_password_in_a_go_connection_string(line):
-    assert masked(line % "x7Kp2mQ9") == line % MASK
+@pytest.mark.parametrize("password", ["x7Kp2mQ9", "Summer2031#"])
+@pytest.mark.parametrize(
+    "line", ["DSN=shop/%s@orcl", "proxy ann:%s@10.0.0.7:3128", "{'db': 'shop/%s@db.example.com'}"]
+)
+def test_a_login_with_no_scheme_needs_a_strong_password(line, password):
+    assert masked(line % password) == line % MASK
+    assert masked(line % "sunshine") == line % "sunshine"
+
+
+@pytest.mark.parametrize("password", ["x7Kp2mQ9", "sunshine"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "dial app:%s@tcp(db:3306)/shop",
+        "DSN=app:%s@tcp(db)/shop",
+        "app:%s@unix(/run/mysqld.sock)/shop",
+        "jdbc:oracle:thin:shop/%s@db:1522:orcl",
+        "+ sqlplus -S shop/%s@orcl @report.sql",
+        'SQL> CONNECT c##shop/"%s"@orcl',
+        "expdp userid=shop/%s@orcl",
+        "url shop/%s@//db/orcl",
+        "url shop/%s@db:1521/orcl",
+        "url shop/%s@(DESCRIPTION=(ADDRESS=(HOST=db)))",
+    ],
+)
+def test_any_password_in_a_login_for_go_or_oracle(line, password):
+    assert masked(line % password) == line % MASK
+
+
+@pytest.mark.parametrize(
+    "password", ["k9(Tq2]x7Lm", "f(x)Kp[2'Q", '"k9Tq"x7{Lm', "[Gq<KG#,Ay\\fJ[C", "Tq`2;x'7Lm)"]
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DB_PASSWORD=%s\nA=1",
+        "  password: %s\r\n",
+        "client_secret = %s",
+        "login password=%s failed",
+        "Server=db;Pwd=%s;User Id=sa",
+    ],
+)
+def test_an_unquoted_password_with_brackets_or_quotes_is_masked_whole(line, password):
+    assert masked(line % password) == line % MASK
 
 
 @pytest.mark.parametrize("password", [",k9Tq2;x7Lm)", "k9(Tq2&ab=x7Lm]"])
@@ -196,6 +247,16 @@ def test_a_variables_line_is_masked_to_its_end(password):
         'password = re.compile("[0-9]{2}[!@#]x+")',
         'token = os.getenv("S3_V2_K8S_JWT")',
         "root:password@tcp(db:3306)/shop",
+        "sqlplus scott/tiger@orcl; connect user/password@db; sqlplus $USER/$PASS@db",
+        "uses: actions/checkout@main, aws/S3Sync2Go@v4, @shop/K8sS3v2@next, img/Bg7xQ2a@2x.png",
+        "mailto:x7Kp2mQ9@example.com shop/K8sS3v2Db@sha256:9f3b /home/x7Kp2mQ9@example.com/a",
+        'password = kw["pW"][0] or cfg.get(K_PW,"")',
+        'e.password=Xn(t)||"",e.pw=t[aB]?.x??-1 ',
+        r"password=(?P<pw>\S+) password=%(dbPw)s password=${DB_PW:-$(cat pw)}",
+        "{url:i,password:M.val()}}}}else a.password=M.val()}}else secret = this.#toKey(key)",
+        "FUNC:_ZNKSs4_Rep12_M_is_leakedEv@GLIBCXX_3.4 8]_!;/+l/tEZih8!VT3*@C3HPP~HiZ",
+        'log("password: "+toHex(pW)+"!")',
+        'run("password", "9f3b1c7e5a2d48f6b0c9e1a7d3f58b24") {password, <<"changeme">>}',
         "author: Zq81mNv3Lk09Pw4Rt7Yx",
         *(
             f"{name}: {value}"

@@ -77,6 +77,18 @@ def test_a_password_that_is_escaped_in_the_file(world):
     assert masked(world, f"as {ODD} at db/shop") == f"as {MASK} at db/shop"
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "password"),
+    [
+        ("config/database.yml", "production:\n  password: %s\n", "k9(Tq2]x'7Lm"),
+        (".env", "ORACLE=shop/%s@db:1521/orcl", "horse-battery"),
+    ],
+)
+def test_a_password_in_odd_syntax_is_known_alone(world, path, text, password):
+    write(world.project, {path: text % password})
+    assert masked(world, f"tried {password} twice") == f"tried {MASK} twice"
+
+
 def test_a_file_in_utf_16(world):
     (world.project / ".env").write_text(f"DB_PASSWORD={VALUE}\r\n", "utf-16")
     assert masked(world, VALUE) == MASK
