@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from guardpack.guards.workspace.repo import Repo
 from support import hooks
 from support.world import World, write
 
@@ -80,6 +81,23 @@ def refused_by(world, command):
 )
 def test_spellings(shared_world, command, expected):
     assert rewritten(shared_world, command) == expected
+
+
+def test_a_git_without_force_if_includes_gets_the_commit_named(world, monkeypatch):
+    real = Repo.git
+    monkeypatch.setattr(
+        Repo, "git", lambda *args: "git version 2.25.1\n" if "version" in args else real(*args)
+    )
+    lease = f"--force-with-lease=feature/login:{tip(world)}"
+    amend(world)
+    assert rewritten(world, "git push -f") == f"git push {lease}"
+    assert pushes(world, "git push -f")
+    assert "--force-if-includes" not in rewritten(world, "git push -f origin spike")
+    assert pushes(world, "git push -f origin spike")
+    colleague_pushes(world, "feature/login")
+    assert not pushes(world, "git push -f")
+    world.git("fetch")
+    assert refused_by(world, "git push -f") == ("deny", {"force-push-unsure"})
 
 
 def test_the_model_is_told_and_no_decision_is_sent(shared_world):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...base import wildcards
+from ...base.lazy import lazy
 from ...base.limits import Unchecked
 from ...base.text import quote
 from ...config.policy import RecipeData
@@ -118,13 +119,14 @@ class Judged:
         where, repo = self._where, self.git.repo
         tracking = self._tracking(update, "force-push")
         seen = where.refs.get(tracking)
-        if seen is None or repo is None:
-            return f"{LEASE}={update.branch}"  # holds only if the branch is new there
+        if seen is None or repo is None:  # it holds only if the branch is new there
+            return f"{LEASE}={update.branch}{'' if self._has_if_includes else ':'}"
         sources = where.branches if update.source in ("HEAD", "@") else [update.source]
         same_name = [source.removeprefix(HEADS) for source in sources] == [update.branch]
-        if same_name and repo.ask("rev-list", "--walk-reflogs", "-1", tracking, "--"):
+        has_reflog = same_name and repo.ask("rev-list", "--walk-reflogs", "-1", tracking, "--")
+        if has_reflog and self._has_if_includes:
             return f"{LEASE}={update.branch}"
-        # --force-if-includes would refuse even an honest push here, so the commit is named.
+        # --force-if-includes is missing or would refuse an honest push, so the commit is named.
         creates = any(made.ref.startswith(HEADS) for made in self.git.refs.created)
         is_checked_out_now = same_name and update.destination not in where.refs and not creates
         held_by = [*(sources or ["HEAD"]), update.destination]
@@ -134,6 +136,13 @@ class Judged:
             advice = f"Look at them with `git log {quote('..' + name)}`, and take them in."
             raise Refused("force-push-unsure", would, advice=advice)
         return f"{LEASE}={update.branch}:{seen}"
+
+    @lazy
+    def _has_if_includes(self) -> bool:
+        """Whether git is 2.30 or later. An older one rejects the flag, and pushes nothing."""
+        said = self.git.repo.git("version").split()[2:3] if self.git.repo else []
+        numbers = [int(part) for part in "".join(said).split(".")[:2] if part.isdecimal()]
+        return not numbers or numbers >= [2, 30]
 
     def _check_deletion(self, update: Update) -> None:
         where, repo = self._where, self.git.repo
