@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..state.history.record import Record
+    from ..workspace.repo import Repo
     from .call import Call
 
 LONGEST_COMMAND = 300
@@ -48,7 +49,9 @@ def _note_call(call: Call, reply: Reply, scopes: list[str], survey: Survey) -> N
     request = call.request
     # What a person is asked to give up gets a copy, with or without that recipe.
     keeps = history.RECIPE in call.recipes or (reply.decision == "ask" and bool(reply.permitted))
-    refs = _refs_at_stake(call)  # while git is still at work
+    is_vague = call.analysis.unseen or call.analysis.incomplete
+    own = call.workspace.repo if is_vague else None
+    refs = {own.root: _refs_at_stake(own)} if own else {}  # while git is still at work
     with record_for(call) as record:
         named = [scope for scope in scopes if scope not in survey.scopes]
         survey.crowded = record.state["uncovered"]  # they get another try between turns
@@ -65,6 +68,9 @@ def _note_call(call: Call, reply: Reply, scopes: list[str], survey: Survey) -> N
             looking.name_uncovered(
                 call, record, reply, late=looking.without_a_copy_yet(record, scopes)
             )
+        if is_vague and record.state["indexes"].keys() - refs.keys():
+            others = _other_repositories(record, own, scopes)
+            refs.update((repo.root, _refs_at_stake(repo)) for repo in others)
         _retire_runs(record, survey)
         name = history.call_id(call)
         run = record.runs.setdefault(name, Run(f"{record.store}/calls/{name}"))
@@ -78,7 +84,7 @@ def _note_call(call: Call, reply: Reply, scopes: list[str], survey: Survey) -> N
             permitted=[*dict.fromkeys([*run.permitted, *reply.permitted])],
             start=time.time_ns(),
             end=0,
-            **refs,
+            repositories=refs,
             **plan,
         )
 
@@ -117,11 +123,16 @@ def _plan(call: Call, record: Record, survey: Survey) -> dict[str, Any]:
     return plan
 
 
-def _refs_at_stake(call: Call) -> dict[str, Any]:
+def _other_repositories(record: Record, own: Repo | None, scopes: list[str]) -> list[Repo]:
+    """Return the clones and submodules in the call's reach. Worktrees share their refs."""
+    roots = [root for root in record.state["indexes"] if any(inside(root, s) for s in scopes)]
+    repos = filter(None, map(record.workspace.repo_at, roots))
+    found = {repo.common_dir: repo for repo in repos if repo.root in roots}
+    return [repo for shared, repo in found.items() if not own or shared != own.common_dir]
+
+
+def _refs_at_stake(repo: Repo) -> dict[str, Any]:
     """Return the stashes and branches that a call which cannot be seen into might drop."""
-    repo = call.workspace.repo if call.analysis.unseen or call.analysis.incomplete else None
-    if repo is None:
-        return {}
     log = repo.common_dir + "/logs/refs/stash"  # which spares a call of git
     signature = signature_of(log)
     rows = (row.split() for row in (files.read_text(log) or "").split("\n"))

@@ -22,13 +22,11 @@ if TYPE_CHECKING:
     from .call import Call
 
 
-def account_for_stashes(call: Call, record: Record, run: Run) -> None:
+def account_for_stashes(call: Call, record: Record, run: Run, repo: Repo) -> None:
     """A popped stash's files stay someone's work, and a dropped one is copied in time."""
-    repo, foreign, refs = call.workspace.repo, [*run.foreign], [*run.refs]
-    if repo is None:
-        return
+    foreign, refs = [*run.foreign], [*run.refs]
     known = {*repo.stashes(), *(ref["commit"] for ref in refs)}
-    for stash in (each for each in run.stashes if each not in known):
+    for stash in (each for each in run.repositories[repo.root]["stashes"] if each not in known):
         with suppress(OSError, Unchecked):
             paths, is_own = repo.stashed(stash), Ownership(call).has_stash(repo, stash)
             if all(_was_applied(path, status, run) for path, status in paths.items()):
@@ -41,10 +39,11 @@ def account_for_stashes(call: Call, record: Record, run: Run) -> None:
 
 def account_for_branches(call: Call, record: Record, run: Run, repo: Repo, gone: list[str]) -> None:
     """Keep each deleted branch whose changes are on no other ref. Its reflog went with it."""
-    refs, known = [*run.refs], {ref["branch"] for ref in run.refs}
-    for branch in (each for each in gone if each not in known):
+    refs, tips = [*run.refs], run.repositories[repo.root]["branches"]
+    known = {(ref["branch"], ref["commit"]) for ref in run.refs}
+    for branch in (each for each in gone if (each, tips[each]) not in known):
         with suppress(OSError, Unchecked):
-            if history.commits_only_on(repo, tip := run.branches[branch], ()):
+            if history.commits_only_on(repo, tip := tips[branch], ()):
                 owner = run.session if Ownership(call).has_branch(repo, tip) else SOMEONE_ELSE
                 refs.append({**kept_ref(record, repo, tip, branch)[0], "owner": owner})
     run.note(refs=refs)

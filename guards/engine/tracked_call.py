@@ -81,17 +81,23 @@ def _account_for_refs(call: Call, record: Record, run: Run) -> None:
         from .missing_refs import account_for_repositories
 
         account_for_repositories(call, record, run, changed)
-    if run.stashes and signature_of(run.stash_log[0]) != run.stash_log[1]:
-        from .missing_refs import account_for_stashes
+    for root, before in run.repositories.items():
+        log, signature = before["stash_log"]
+        # To delete a branch, git makes a lock file in its own folder, beside its list of stashes.
+        git_dir = disk.status(log.rsplit("/", 3)[0])
+        was_locked = git_dir is not None and run.was_running(git_dir.st_ctime_ns)
+        has_other_stashes = before["stashes"] and signature_of(log) != signature
+        repo = call.workspace.repo_at(root) if was_locked or has_other_stashes else None
+        if repo is None or repo.root != root:
+            continue
+        if has_other_stashes:
+            from .missing_refs import account_for_stashes
 
-        account_for_stashes(call, record, run)
-    # To delete a branch, git makes a lock file in its own folder, beside its list of stashes.
-    git_dir = disk.status(run.stash_log[0].rsplit("/", 3)[0]) if run.branches else None
-    repo = call.workspace.repo if git_dir and run.was_running(git_dir.st_ctime_ns) else None
-    if repo and (gone := run.branches.keys() - repo.branch_tips().keys()):
-        from .missing_refs import account_for_branches
+            account_for_stashes(call, record, run, repo)
+        if was_locked and (gone := before["branches"].keys() - repo.branch_tips().keys()):
+            from .missing_refs import account_for_branches
 
-        account_for_branches(call, record, run, repo, sorted(gone))
+            account_for_branches(call, record, run, repo, sorted(gone))
 
 
 def start_session(call: Call, reply: Reply) -> None:

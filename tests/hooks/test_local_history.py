@@ -326,6 +326,23 @@ def test_a_branch_that_a_script_deletes(agent, session, packing, name):
 
 
 @pytest.mark.parametrize(
+    ("steps", "name"), [("branch -qD try", "the branch try"), ("stash drop -q", "a stash")]
+)
+def test_a_ref_that_a_script_drops_in_a_nested_repository(agent, session, steps, name):
+    lab = session.project / "lab"
+    write(lab, {"essay.md": PROSE})
+    session.git("init", "commit --allow-empty -m start", "switch -c try", "add .", cwd=lab)
+    session.git("commit -m mine", "switch main", cwd=lab)
+    write(lab, {"draft.md": PROSE})
+    session.git("stash -u", cwd=lab)
+    before = session.run("git", "rev-parse", "try", "stash", cwd=lab)
+    agent.meanwhile({})
+    assert name in agent.run(f"git -C lab {steps}").rendered
+    undo(session, "last")
+    assert session.run("git", "rev-parse", "try", "stash", cwd=lab) == before
+
+
+@pytest.mark.parametrize(
     "steps",
     [
         "git branch -qD old-merged",

@@ -39,9 +39,8 @@ class Run:
     foreign: tuple[str, ...] = ()
     moves: tuple[tuple[str, str], ...] = ()  # each source and its destination
     refs: tuple[dict[str, str], ...] = ()  # the stashes and branches that it would drop
-    stashes: tuple[str, ...] = ()  # those that the project had
-    stash_log: tuple[str, ...] = ()  # the path and the signature of git's list of them
-    branches: Mapping[str, str] = {}  # those that the project had, each with its commit
+    # By root: its `stashes`, the path and signature of their `stash_log`, and its `branches`' tips.
+    repositories: Mapping[str, Mapping[str, Any]] = {}
     is_by_editor = False  # it only writes files with an editing tool, `sed -i` or `>>`
     only_edits = False  # and replaces none of them whole
     keeps = False  # whether every new version gets a copy
