@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from .patterns import ANY_WORDS, END, OPERATORS, is_unordered
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 
 def check_pattern(text: str, *, unless: bool = False) -> str | None:
     """Return what is wrong with a pattern. One from `unless` names no program."""
