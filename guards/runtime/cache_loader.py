@@ -65,8 +65,9 @@ class CacheLoader:
                 places.update(self.read(place))
             if name not in places:
                 raise AttributeError(f"module {module_name!r} has no attribute {name!r}")
-            exec(self.read(places[name]), module.__dict__)
-            return module.__dict__[name]
+            defined: dict[str, Any] = {}
+            exec(self.read(places[name]), module.__dict__, defined)
+            return module.__dict__.setdefault(name, defined[name])  # another thread may be first
 
         module.__dict__["__getattr__"] = define
         return module

@@ -75,7 +75,7 @@ class Desk:
         self.here("guardpack", "install", "--layer", "project", *recipes)
         if not has_deadline:  # so that no verdict depends on how fast the machine is
             launcher = self.project / ".claude/guardpack/launch.py"
-            patient = b"\nsys.modules['guardpack.guards.base.deadline'].GUARD_SECONDS = 300\nmain("
+            patient = b"\nsys.modules[main.__module__].deadline.GUARD_SECONDS = 300\nmain("
             launcher.write_bytes(launcher.read_bytes().replace(b"\nmain(", patient))
         self.here("git", "add", "-A")
         self.here("git", "commit", "-m", "start")
