@@ -21,9 +21,9 @@ from guardpack.guards.hooks import answer, make_call
 from guardpack.guards.model.words import readable
 from guardpack.guards.secrets.mask import mask
 
-from .. import judges
+from .. import judges, layers
 from ..effect_names import describe
-from ..terminal import fill
+from ..terminal import fill, short
 
 EVENT = "PreToolUse"
 LAYERS = ("project", "local", "user", "managed")
@@ -66,7 +66,14 @@ def run(options: argparse.Namespace) -> int:
         print(json.dumps(report, indent=2))
     else:
         _print(report)
+        if [*installed] == [project := layers.project(Path.cwd())]:
+            _note_start_gap(project.folder.parent)
     return 0
+
+
+def _note_start_gap(root: Path) -> None:
+    if root != Path.cwd().resolve():
+        print("\n" + fill(f"This holds only for a session that starts in {short(root)}."))
 
 
 def _own_words(options: argparse.Namespace) -> list[str]:
@@ -132,6 +139,7 @@ def _report(call: Call) -> dict[str, Any]:
         "verdict": reply.decision or ("rewrite" if rewritten else "pass"),
         "rule": rules[0] if rules else None,
         "rules": rules,
+        "excused": bool(rules) and not reply.judged,
         "reason": reply.reason or "\n".join(reply.context) or None,
         "rewritten": rewritten,
         "layer": call.layer.name,
@@ -148,7 +156,8 @@ def _print(report: dict[str, Any]) -> None:
         lines += [f"    {effect['kind']}: {effect['target']}" for effect in command["effects"]]
     rules = f" ({', '.join(report['rules'])})" if report["rules"] else ""
     monitoring = ", as the policy only monitors" if report["mode"] == "monitor" and rules else ""
-    lines += ["", f"Verdict: {report['verdict']}{monitoring}{rules}"]
+    why = ", as the policy or an exception lets it through" if report["excused"] else monitoring
+    lines += ["", f"Verdict: {report['verdict']}{why}{rules}"]
     if report["installed"] and rules:
         lines[-1] += f", from the {report['layer']} layer"
     for line in lines:

@@ -94,6 +94,13 @@ def test_a_path_that_is_a_link_means_its_target(agent, session):
     assert "alias" in (session.home / ".bashrc").read_text()
 
 
+def test_an_undo_that_changes_nothing_is_not_logged(agent, session):
+    agent.run("rm notes/ideas.md")
+    for _ in range(2):
+        undo(session, "last")
+    assert session.run("guardpack", "log", "--json").count('"restored"') == 1
+
+
 def test_newer_work_is_left_alone(agent, session):
     agent.run("rm notes/ideas.md; git checkout -q src/wip.py")
     write(session.project, {"notes/ideas.md": "newer", "src/wip.py": "committed since"})

@@ -35,6 +35,25 @@ def test_the_policy_applies_and_nothing_is_recorded(world):
     assert not list(world.home.rglob("*.jsonl"))
 
 
+def test_it_says_why_a_call_with_a_finding_passes(world):
+    policy = '[[allow]]\nrule = "unsaved-work"\npaths = ["notes/**"]\n'
+    write(world.project, {".claude/guardpack.toml": policy})
+    passes = "Verdict: pass, as the policy or an exception lets it through (unsaved-work)"
+    assert passes in explain(world, "rm notes/ideas.md")
+    assert "Verdict: deny (unsaved-work)" in explain(world, "rm src/wip.py")
+
+
+def test_in_a_subfolder_it_says_where_a_session_must_start(world):
+    def printed(folder):
+        return world.run("guardpack", "explain", "git reset --hard", cwd=world.project / folder)
+
+    world.run("guardpack", "install")
+    assert "only for a session that starts in" in printed("src")
+    assert "only for a session" not in printed(".")
+    world.run("guardpack", "install", "--layer", "local")
+    assert "only for a session" not in printed("src")
+
+
 def test_no_secret_and_no_control_character_is_printed(shared_world):
     printed = explain(shared_world, ". ./.env; echo $API_KEY $'\\e[31m'")
     assert "secret-show" in printed

@@ -61,8 +61,9 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if options.diff:
         return print_diff(entry, here, masker)
-    status = restore(entry, here, options.prog)
-    if names := listing.names_in(entry, here):
+    outcomes = restore(entry, here, options.prog)
+    status = int("failed" in outcomes)
+    if outcomes - {"unchanged", "left"} and (names := listing.names_in(entry, here)):
         # The log holds no prompt, which is a turn's title.
         call = masker.title(entry) if entry.kind in (LOSS, CALL) else f"undo {entry.id}"
         log_in_each(

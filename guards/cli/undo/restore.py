@@ -34,8 +34,8 @@ ALL_BRANCHES = "'refs/heads/*:refs/heads/restored/*'"
 MOST_LINES = 40  # past this, only the files that need a look are named
 
 
-def restore(entry: Entry, here: Workspace, prog: str) -> int:
-    """Return the exit status, which is 1 if something could not be restored."""
+def restore(entry: Entry, here: Workspace, prog: str) -> set[str]:
+    """Return the outcomes that came up, such as "restored", "unchanged" and "failed"."""
     with Record(here, entry.store) as record:
         restorer = _Restorer(entry, record, here)
         restorer.restore_all()
@@ -48,9 +48,9 @@ def restore(entry: Entry, here: Workspace, prog: str) -> int:
         print(f"And {restorer.unnamed:,} more, which are all in place.")
     if not restorer.lines:
         print("This entry has nothing to restore.")
-    if restorer.changes and not restorer.has_failed:
+    if restorer.changes and "failed" not in restorer.outcomes:
         print(f"\nTo take this back: {prog} undo {history.short_id(restorer.id)}")
-    return int(restorer.has_failed)
+    return restorer.outcomes
 
 
 class _Restorer:
@@ -59,7 +59,7 @@ class _Restorer:
         self.id = history.new_id()
         self.changes: dict[str, list[list[str] | None]] = {}
         self.lines = self.unnamed = 0
-        self.has_failed = False
+        self.outcomes: set[str] = set()
         self._databases: dict[str, str] = {}  # where each one came back, for its log to follow
         self._made_folders: dict[str, int] = {}  # with the modes that they get once they are full
 
@@ -82,7 +82,7 @@ class _Restorer:
             self._record.event(self.id, kind=RESTORE, changes=self.changes, **fields)
 
     def report(self, outcome: str, subject: str, *, needs_a_look: bool = False) -> None:
-        self.has_failed |= outcome == "failed"
+        self.outcomes.add(outcome)
         if self.lines < MOST_LINES or needs_a_look or outcome == "failed":
             self.lines += 1
             print(one_line(f"{outcome:<10} {subject}", 1000))

@@ -58,8 +58,9 @@ class LayerCheck:
                 WARNING, "newer-bundle", folder, message, "Upgrade this copy of guardpack."
             )
         elif not is_current:
-            built = "another build of " * (self.version == VERSION)
-            message = f"The bundle is {built}guardpack {self.version}, and this is {VERSION}."
+            message = f"The bundle is guardpack {self.version}, and this is {VERSION}."
+            if self.version == VERSION:
+                message = "The bundle was built from other code than this command's."
             yield self._finding(WARNING, "outdated-bundle", folder, message)
 
     def _wrong_script(self, is_current: bool) -> str:

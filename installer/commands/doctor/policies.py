@@ -44,8 +44,9 @@ def state(policy: Policy, recipes: Sequence[str]) -> str:
 def check(location: Location, policy: Policy, recipes: Sequence[str]) -> Iterator[Finding]:
     path = location.policy
     if location.follows_project and not path.exists():
-        message = "The project's policy is not on this branch, so this layer has the defaults."
-        yield Finding(NOTE, "no-project-policy", path, message, "Merge the branch that has it.")
+        message = "The project's policy is not in this checkout, so this layer has the defaults."
+        fix = "Merge the branch that has it. If the project layer was removed, delete this link."
+        yield Finding(NOTE, "no-project-policy", path, message, fix)
     elif os.path.lexists(path) and files.read(str(path)) is None:
         message = "The policy cannot be read, so the defaults apply."
         yield Finding(ERROR, "invalid-policy", path, message, "Make it a file that you can read.")
