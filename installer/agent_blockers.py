@@ -82,10 +82,8 @@ class Surroundings:
         elif self.agent == "gemini":
             path, rules = self._user_file("trustedFolders.json")
             reach = {
-                os.path.dirname(folder) if rules[folder] == "TRUST_PARENT" else folder: rules[
-                    folder
-                ]
-                for folder in sorted(rules, key=len)
+                os.path.dirname(folder) if rule == "TRUST_PARENT" else folder: rule
+                for folder, rule in sorted(rules.items(), key=lambda pair: len(pair[0]))
             }
             nearest = next((reach[folder] for folder in above if folder in reach), "")
             asks = _at(self._user_file("settings.json")[1], "security", "folderTrust", "enabled")
@@ -93,7 +91,8 @@ class Surroundings:
             is_trusted |= os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true"
         elif self.agent == "copilot":
             path, values = self._user_file("config.json")
-            is_trusted = any(folder in (values.get("trustedFolders") or ()) for folder in above)
+            listed = values.get("trustedFolders")
+            is_trusted = isinstance(listed, list) and any(folder in listed for folder in above)
             is_trusted |= os.environ.get("COPILOT_ALLOW_ALL") == "true" and self.cwd == self.root
         else:
             return  # Cursor keeps its trust in a database of its own

@@ -131,7 +131,7 @@ def groups(location: Location, wiring: Wiring, python: str, form: Form | None = 
         for event, recipes in wiring.items()
         if recipes
     }
-    guards = any(_guards(event, recipes) for event, recipes in wiring.items())
+    guards = any(is_guarded(event, recipes) for event, recipes in wiring.items())
     if guards and location.layer in IN_WORK_TREE and form is Form.INSTALLED:
         # No recipe runs here: the runtime keeps the hooks loaded if git takes them away.
         stored = command(location, claude.SETTINGS_EVENT, [], python, form)
@@ -144,12 +144,12 @@ def _for_other_agent(location: Location, wiring: Wiring, python: str, form: Form
     wanted = {}
     for event, recipes in wiring.items():
         stored = command(location, event, recipes, python, form)
-        item = agents.item(location.agent, stored, guards=_guards(event, recipes))
+        item = agents.item(location.agent, stored, guards=is_guarded(event, recipes))
         wanted[agents.split(event)[1]] = [item] if recipes else []
     return {event: items for event, items in wanted.items() if items}
 
 
-def _guards(event: str, recipes: list[str]) -> bool:
+def is_guarded(event: str, recipes: list[str]) -> bool:
     client, name = agents.split(event)
     return is_guarding(client.parse(name, {}).event, recipes)
 
@@ -158,7 +158,7 @@ def _event_groups(event: str, recipes: list[str], stored: str) -> list[dict[str,
     hooks = [hook for name in recipes for hook in _declared(name).get(event, [{}])]
     entry: dict[str, Any] = {"type": "command", "command": stored}
     entry["timeout"] = max(hook.get("timeout", DEFAULT_TIMEOUT) for hook in hooks)
-    if _guards(event, recipes):
+    if is_guarded(event, recipes):
         entry["onFailure"] = "block"
     if not all(hook.get("matchers") for hook in hooks):
         return [{"hooks": [entry]}]
@@ -223,7 +223,7 @@ def afresh(location: Location, handler: Handler) -> Handler:
 def _fallback(layer: str, event: str, recipes: list[str]) -> str:
     """Return the answer for when the runtime gives none."""
     reply = Reply()
-    if not _guards(event, recipes):
+    if not is_guarded(event, recipes):
         reply.messages.append(f"guardpack: {CANNOT_RUN}")
     else:
         reply.decision = "ask"

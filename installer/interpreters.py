@@ -16,9 +16,12 @@ MANAGED_DEFAULT = "/usr/bin/python3"
 
 
 def is_usable(python: str) -> bool:
-    check = f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    """A program that is no Python may exit with 0 too, so it has to print the answer."""
+    check = f"import sys; print(sys.version_info >= {OLDEST_PYTHON})"
     try:
-        return not subprocess.run([python, "-I", "-S", "-c", check], capture_output=True).returncode
+        argv = [python, "-I", "-S", "-c", check]
+        done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True)
+        return done.stdout.split()[-1:] == [b"True"]
     except OSError:
         return False
 

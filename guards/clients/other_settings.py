@@ -44,7 +44,7 @@ def values_in(path: str, text: str) -> dict[str, Any] | None:
         text = _STRING_OR_LAST_COMMA.sub(r"\1", text)
     try:
         values = tomli.loads(text) if path.endswith(".toml") else json.loads(text.strip() or "{}")
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
     return values if isinstance(values, dict) else None
 

@@ -443,3 +443,27 @@ def test_examples_hold_on_any_branch_and_allowances_are_noted(installed):
         '[[allow]]\nrule = "secret-show"\ncommands = ["cat .env"]'
     )
     assert found(installed.doctor()) == {"allowances": "note"}
+
+
+def test_a_layer_with_no_guard_needs_no_on_failure(machine):
+    assert machine.guardpack("install", "audit-log").returncode == 0
+    findings = machine.doctor()["findings"]
+    assert [each["code"] for each in findings] == ["no-guard"]
+
+
+def test_odd_settings_of_any_agent_are_no_crash(machine):
+    machine.install("project", "--agent", "copilot", "--agent", "gemini")
+    group = {"matcher": "a{99999999999999}", "hooks": [HANDLER]}
+    odd = {
+        ".copilot/config.json": '{"trustedFolders": true}',
+        ".gemini/trustedFolders.json": "[" * 100_000,
+        ".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [group]}}),
+    }
+    write(machine.world.home, odd)
+    findings = machine.doctor()["findings"]
+    assert [each["code"] for each in findings].count("untrusted-folder") == 2
+
+
+def test_a_program_that_only_succeeds_is_no_python(machine):
+    done = machine.guardpack("install", "--layer", "user", "--python", shutil.which("true"))
+    assert "is not a working Python" in done.stderr

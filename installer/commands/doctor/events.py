@@ -48,6 +48,8 @@ def matcher_problem(event: str, matcher: str) -> tuple[str, str] | None:
         pattern = re.compile(re.sub(r"\(\?<\w+>", "(", matcher))  # less JavaScript's group names
     except re.error as error:
         return f"it is not a valid regular expression ({error.msg})", "Write `.*` for any text."
+    except (OverflowError, RecursionError):
+        return None  # past Python's limits, which are not the client's
     loose = [name for name in subjects if re.fullmatch(pattern.pattern, name, re.IGNORECASE)]
     if loose and not any(map(pattern.search, subjects)):
         return "matchers are case-sensitive", f"Write `{loose[0]}`."

@@ -130,23 +130,22 @@ class LayerCheck:
         elif any(_is_disarmed(each) for each in self.stored):
             message = "A guard's handler has `async` or `if`, so it cannot stop every call."
             yield self._finding(ERROR, "edited-handler", self.source.path, message)
-        elif any(h.event == "PreToolUse" and "onFailure" not in h.entry for h in self.stored):
+        elif any(_is_a_guards(each) and "onFailure" not in each.entry for each in self.stored):
             message = "`onFailure` is gone, so a guard that times out lets the call through."
             yield self._finding(WARNING, "edited-handler", self.source.path, message)
 
     def _wrong_answers(self) -> Iterator[Finding]:
         for result in self.results:
             if not result.is_right:
-                got = (
-                    f"`{result.call}` got {result.verdict}, not {result.expected}. {result.reason}"
-                )
-                yield self._finding(ERROR, "wrong-answer", self.source.path, got.strip())
+                yield self._finding(ERROR, "wrong-answer", self.source.path, result.complaint)
+
+
+def _is_a_guards(handler: Handler) -> bool:
+    return handler.event == "PreToolUse" and handlers.is_guarded(handler.event, handler.recipes)
 
 
 def _is_disarmed(handler: Handler) -> bool:
-    return handler.event == "PreToolUse" and any(
-        map(handler.entry.get, ("async", "asyncRewake", "if"))
-    )
+    return _is_a_guards(handler) and any(map(handler.entry.get, ("async", "asyncRewake", "if")))
 
 
 def _shape(event: str, matcher: str, entry: dict[str, object]) -> tuple[str, ...]:
