@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from .marker import merged
 from .named import LONGEST_NAME, NAME
 from .scanning import ALPHANUMERIC, occurrences, run_end
 from .values import DATA, is_placeholder, names_secret
@@ -68,6 +69,13 @@ def _flagged(command: str) -> Iterator[Span]:
             start, end = _word(command, end)
             if not command.startswith("-", start):
                 yield start, end
+
+
+def spans_near(text: str, flags: tuple[str, ...]) -> Iterator[Span]:
+    """Find `program_spans` in a long text, which is read only around these flags."""
+    places = (at for flag in flags for at in occurrences(text, flag))
+    for first, last in merged((max(at - LONGEST_VALUE, 0), at + LONGEST_VALUE) for at in places):
+        yield from ((first + start, first + end) for start, end in program_spans(text[first:last]))
 
 
 def program_spans(command: str) -> Iterator[Span]:

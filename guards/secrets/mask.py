@@ -38,9 +38,10 @@ def _by_look(text: str) -> list[tuple[Span, str]]:
     found = [*spans(text), *named_spans(text)]
     # A command line shows in a trace, or in a list of processes.
     if " -" in text and any(flag in text for flag in PASSWORD_FLAGS):
-        from .command_line import program_spans
+        from .command_line import spans_near
 
-        found += (span for span in program_spans(text) if is_generated(text[span[0] : span[1]]))
+        passwords = spans_near(text, PASSWORD_FLAGS)
+        found += (span for span in passwords if is_generated(text[span[0] : span[1]]))
     return [(span, "") for span in found]
 
 

@@ -76,13 +76,14 @@ def _is_spelled_like_a_variable(value: str) -> bool:
 
 
 def _is_other_data(name: str, value: str) -> bool:
-    """Return whether it is prose, a number, an address or a hash."""
+    """Return whether it is prose, a number, an address, a path or a hash."""
     is_contract = value.startswith("0x") and len(value) == ADDRESS_LENGTH
     is_address = "://" in value or value.startswith("arn:") or is_contract
-    is_folder = name == "PWD" and value.startswith("/")
+    is_path = value.startswith(("./", "../", "~/")) and "." in value.rpartition("/")[2]
+    is_place = is_path or (name == "PWD" and value.startswith("/"))
     is_prose = " " in value or not value.isascii()
     is_hash = value.startswith(tuple(DATA["hash_prefixes"]))
-    return is_address or is_folder or is_prose or is_hash or value.isdigit()
+    return is_address or is_place or is_prose or is_hash or value.isdigit()
 
 
 def _names_known_key(name: str) -> bool:

@@ -25,7 +25,8 @@ PLACES = (
 def translation(kept: str, to: str = "") -> bytes:
     """Return a table for `bytes.translate` that turns all other characters into spaces."""
     becomes = to * len(kept) or kept
-    return bytes.maketrans(bytes(range(256)) + kept.encode(), b" " * 256 + becomes.encode())
+    every_byte = bytes.maketrans(b"", b"")  # which is much quicker than from a range
+    return bytes.maketrans(every_byte + kept.encode(), b" " * 256 + becomes.encode())
 
 
 def _place_bits() -> bytes:

@@ -132,6 +132,11 @@ def test_a_loose_tie_counts_only_for_what_is_no_hash(line):
     assert masked(line % VALUES[1]) == line % VALUES[1]
 
 
+def test_a_command_line_is_found_far_into_a_text():
+    line = "ls -p\n" + "text\n" * 2000 + "mysql \\\n  -u root -p%s shop\n"
+    assert masked(line % VALUES[0]) == line % MASK
+
+
 @pytest.mark.parametrize("password", ["k9$Tq&2x;Lm(7z", "Summer2031!", "x7Kp2mQ9", "p@ss/W0rd#77"])
 @pytest.mark.parametrize("line", ["DB_PASSWORD=%s\nA=1", '{"password": "%s"}', "password: %s"])
 def test_a_password_with_symbols_is_masked_whole(line, password):
@@ -224,6 +229,7 @@ def test_a_variables_line_is_masked_to_its_end(password):
         "API_KEY=${{ secrets.API_KEY_2 }} TOKEN=$(cat /run/t0k3n) PASSWORD=${DB_PASSWORD_2}",
         "DB_PASSWORD=postgres DB_PASSWORD=changeme123 API_KEY=your-api-key-here",
         "PWD=/home/dev/x9f3b1c7/a2",
+        "APPLICATION_CREDENTIALS=./shop-f7f5e919aa79.json",
         "SSH_KEY=~/.ssh/id_ed25519",
         "password_hash: $2b$12$Zq81mNv3Lk09Pw4Rt7Yx",
         '"token_count": 123456789012, "max_tokens": 200000',
