@@ -28,7 +28,14 @@ def protected(*recipes):
     # Not in the temp folder, where other guards take everything as disposable.
     with world(Path.home()) as made:
         made.protect("guardpack", *recipes)
+        settle(made)
         yield made
+
+
+def settle(made):
+    """Refresh the index. git reads a file on each status if it is as new as the index, or newer."""
+    time.sleep(2)
+    made.git("status")
 
 
 def traced(made, tracer, event):

@@ -19,6 +19,7 @@ from common import (
     protected,
     read_cases,
     seconds,
+    settle,
     tool_call,
 )
 
@@ -117,6 +118,7 @@ def layers(made, everyday):
     made.run("guardpack", "install", "--layer", "local")
     made.run("guardpack", "install", "--layer", "plugin", "--root", str(staged / "plugin"))
     made.run("guardpack", "install", "--layer", "managed", "--root", str(staged))
+    settle(made)
     settings = {
         "user": made.home / ".claude/settings.json",
         "local": made.project / ".claude/settings.local.json",

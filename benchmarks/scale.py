@@ -8,7 +8,7 @@ import statistics
 import time
 from functools import partial
 
-from common import median_seconds, peak_mib, protected, seconds, tool_call
+from common import median_seconds, peak_mib, protected, seconds, settle, tool_call
 
 from support.big_inputs import PAST_LIMITS, WITHIN_LIMITS
 
@@ -63,8 +63,7 @@ def beside_git_status(made, title):
     """Each run of the hook is divided by a `git status` just before it, under the same load."""
     (guard,) = made.installed("PreToolUse", "Bash")
     status = partial(made.git, "status")
-    time.sleep(2)  # git reads a file again if it is as new as the index
-    status()
+    settle(made)
     print(f"\n{title:34}{'time':>9}{'ratio':>7}{'CPU':>7}")
     for name, job in command_jobs(made, guard, NEED_A_STATUS).items():
         said = verdict(job().stdout)
@@ -111,8 +110,8 @@ def main():
         small = timings(made)
         fill(made.project / "packages", 100_000)
         fill(made.project / "node_modules", 200_000)
-        time.sleep(2)  # git reads a file again if it is as new as the index
-        made.git("config gc.auto 0", "add packages", "commit -q -m big", "status")
+        made.git("config gc.auto 0", "add packages", "commit -q -m big")
+        settle(made)
         os.sync()  # or the kernel's writing competes with the first rows
         peer_jobs = command_jobs(made, ["/bin/sh", "-c", peer]) if peer else {}
         print(f"\n{'':34}{'small':>9}{'large':>9}{'peer' if peer else '':>9}")
