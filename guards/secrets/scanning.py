@@ -20,6 +20,8 @@ PLACES = (
     "ABEFIJMNQRUVYZcdghklopstwx014589=",
     BASE64 + "=",
 )
+THREE_GROUPS = 12
+CHUNK = 1 << 16  # a number as long as a large text would take several times its memory
 
 
 def translation(kept: str, to: str = "") -> bytes:
@@ -79,24 +81,31 @@ def starts_word(text: str, position: int) -> bool:
     return is_coloured or before[-2:] in ("\\n", "\\r", "\\t") or before[-3:-2] == "%"
 
 
-def base64_runs(text: str) -> list[Span]:
-    """Return the runs of base64 that start with text, or have text inside.
+def _text_starts(data: bytes) -> bytes:
+    """Return a 1 for each character at which the base64 of some text may start, and else a 0.
 
     ASCII has a zero in each byte's top bit, which rules out many characters at each place in a
-    group of four. As one big number, the text is searched for three such groups all at once.
+    group of four. As one big number, the data is searched for three such groups all at once.
     """
-    data = ascii_bytes(text)
     bits = int.from_bytes(data.translate(TO_PLACES), "little")
     for shift in (9, 18, 32, 32):  # the next place, the next two, and the next group twice
         bits &= bits >> shift
-    if not bits:
+    return bits.to_bytes(len(data), "little")
+
+
+def base64_runs(text: str) -> list[Span]:
+    """Return the runs of base64 that start with text, or have text inside."""
+    data = ascii_bytes(text)
+    chunks = (data[at : at + CHUNK + THREE_GROUPS] for at in range(0, len(data), CHUNK))
+    hits = b"".join([_text_starts(chunk)[:CHUNK] for chunk in chunks])
+    if 1 not in hits:
         return []
-    hits, runs, found = bits.to_bytes(len(data), "little"), data.translate(TO_BASE64) + b" ", []
+    runs, found = data.translate(TO_BASE64) + b" ", []
     at = hits.find(1)
     while at >= 0:
         is_first, end = starts_word(text, at), at + 1
         # Inside random base64, three groups pass now and then.
-        if is_first or hits[at + 8] or runs[at + 12] == ord(" "):
+        if is_first or hits[at + 8] or runs[at + THREE_GROUPS] == ord(" "):
             start, end = at if is_first else runs.rfind(b" ", 0, at) + 1, runs.find(b" ", at)
             found.append((start + (at - start) % 4, end))
         at = hits.find(1, end)

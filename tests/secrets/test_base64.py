@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from guardpack.guards.secrets.marker import MASK, hidden
 from guardpack.guards.secrets.mask import live_keys, mask_command, recognised
-from guardpack.guards.secrets.scanning import PLACES, base64_runs
+from guardpack.guards.secrets.scanning import CHUNK, PLACES, base64_runs
 from support.masking import ODD, TOKEN, VALUE, commit, masked
 from support.world import write
 
@@ -94,6 +94,11 @@ def test_the_places_are_those_of_printable_ascii():
     letters = "\t\n\r" + "".join(map(chr, range(32, 127)))
     groups = {encoded(a + b + a) for a in letters for b in letters} | {encoded("a")}
     assert [{group[n] for group in groups} for n in range(3)] == [*map(set, PLACES[:3])]
+
+
+@pytest.mark.parametrize("start", range(CHUNK - 13, CHUNK + 2))
+def test_the_shortest_run_is_found_where_two_chunks_meet(start):
+    assert base64_runs(" " * start + encoded("k9Tq2x7Lm") + " ") == [(start, start + 12)]
 
 
 def test_ordinary_output_is_not_decoded():
