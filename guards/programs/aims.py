@@ -198,9 +198,15 @@ def _dotenv(path: str) -> dict[str, str]:
 
 
 def host_of(url: str) -> str:
+    return address_of(url)[0]
+
+
+def address_of(url: str) -> tuple[str, str]:
+    """Return the host, and the port if there is one."""
     authority = url.partition("://")[2] if "://" in url else url
     address = authority.partition("/")[0].partition("?")[0].rpartition("@")[2].lower()
-    return address[1:].partition("]")[0] if address[:1] == "[" else address.partition(":")[0]
+    host, _, port = address[1:].partition("]") if address[:1] == "[" else address.partition(":")
+    return host, port.lstrip(":")
 
 
 def is_this_machine(command: Command, host: str) -> bool:

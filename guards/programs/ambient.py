@@ -32,7 +32,9 @@ COPIES = {"copy", "dump", "clone", "snapshot", "restore", "restored"}
 # The usual names of a database's container, which the project's other containers connect to.
 SERVICES = "db database postgres postgresql pgsql pg mysql mariadb mongo mongodb".split()
 # With one of these at production, this machine is the server, and its database is no copy.
-STAGES = ("APP_ENV", "RAILS_ENV", "RACK_ENV", "MIX_ENV", "DJANGO_ENV", "FLASK_ENV", "ENVIRONMENT")
+STAGES = "APP_ENV RAILS_ENV RACK_ENV MIX_ENV DJANGO_ENV FLASK_ENV NODE_ENV ENVIRONMENT".split()
+# Any other port on this machine may be a tunnel to a server.
+USUAL_PORTS = ("", "5432", "3306", "27017", "1433", "1521", "6379")
 PLACEHOLDERS = {"your", "changeme", "placeholder", "hostname", "xxx", "xxxx"}
 TEMPLATES = (".env.example", ".env.sample", ".env.template", ".env.dist")
 PRODUCTION_FILES = (".env.production", ".env.prod")
@@ -88,7 +90,8 @@ def _default_database(command: Command) -> str:
     if not name or aims.flag_values(command, "-d --dbname"):
         return ""
     hosts = [command.variable("PGHOST") or "", *aims.flag_values(command, "-h --host")]
-    values = {"PGHOST": hosts[-1], "PGDATABASE": name}
+    ports = [command.variable("PGPORT") or "", *aims.flag_values(command, "-p --port")]
+    values = {"PGHOST": hosts[-1], "PGPORT": ports[-1], "PGDATABASE": name}
     return "$PGDATABASE" if _is_production(command, "PGDATABASE", values, []) else ""
 
 
@@ -204,7 +207,7 @@ def _dotenv_names(command: Command, mode: str) -> list[str]:
 def _family(name: str, values: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Yield the variables that describe one database together, such as DB_HOST and DB_NAME."""
     start = "PG" if name.startswith("PG") else name.rpartition("_")[0] + "_"
-    for part in ("HOST", "NAME", "DATABASE", "DB"):
+    for part in ("HOST", "PORT", "NAME", "DATABASE", "DB"):
         if start + part in values:
             yield part, values[start + part]
 
@@ -214,12 +217,12 @@ def _is_production(
 ) -> bool:
     value = values[name]
     if "://" in value:
-        host, database = aims.host_of(value), aims.database_name(Arg(value))
+        (host, port), database = aims.address_of(value), aims.database_name(Arg(value))
     elif not name.endswith(("HOST", "NAME", "DATABASE", "DB")):
         return False
     else:
         parts = dict(_family(name, values))
-        host = parts.pop("HOST", "")
+        host, port = parts.pop("HOST", ""), parts.pop("PORT", "")
         database = aims.database_name(Arg(next(iter(parts.values()), "")))
     named = _without_ending(host)
     if database == ":memory:" or aims.is_set_apart(f"{named} {database}") or _is_placeholder(host):
@@ -231,7 +234,8 @@ def _is_production(
         return True
     if not is_remote and COPIES.intersection(words(database)):
         return False
-    if is_here and not any(aims.names_production(values.get(each, "")) for each in STAGES):
+    is_the_server = any(aims.names_production(values.get(each, "")) for each in STAGES)
+    if is_here and not is_the_server and port in USUAL_PORTS:
         return aims.names_production(named)  # as a proxy's socket may
     return aims.names_production(f"{named} {database}")
 
