@@ -21,6 +21,8 @@ from .values import (
 
 PASSWORD_ENDINGS = ("PASSWORD", "PASSWD", "PASS", "PWD")
 ADDRESS_LENGTH = 42  # on Ethereum, where a token is a contract
+STATUS_LENGTH = 10  # of an error code, as in `STATUS_WRONG_PASSWORD = 0xC000006A`
+CODE_STARTS = ("!0", "!1", "return", "self.", "this.")
 CODE_MARKS = ("=(", "?(", "),", "()")
 
 
@@ -81,9 +83,11 @@ def _is_other_data(name: str, value: str) -> bool:
     is_address = "://" in value or value.startswith("arn:") or is_contract
     is_path = value.startswith(("./", "../", "~/")) and "." in value.rpartition("/")[2]
     is_place = is_path or (name == "PWD" and value.startswith("/"))
-    is_prose = " " in value or not value.isascii()
+    is_label = value.endswith(":") and value[:-1].isalpha() and value.istitle()
+    is_prose = " " in value or not value.isascii() or is_label
+    is_status = value.startswith("0x") and len(value) == STATUS_LENGTH and not value[2:].strip(HEX)
     is_hash = value.startswith(tuple(DATA["hash_prefixes"]))
-    return is_address or is_place or is_prose or is_hash or value.isdigit()
+    return is_address or is_place or is_prose or is_hash or is_status or value.isdigit()
 
 
 def _names_known_key(name: str) -> bool:
@@ -101,8 +105,8 @@ def _is_stand_in(value: str) -> bool:
 def _is_code(value: str, is_quoted: bool) -> bool:
     """Return whether it is a pattern, a path, or an expression of words and operators."""
     parts = pieces(value)
-    is_minified = value.startswith(("!0", "!1", "return")) or any(m in value for m in CODE_MARKS)
-    if "a-z" in value or (not is_quoted and (is_minified or _is_mostly_words(value))):
+    has_syntax = value.startswith(CODE_STARTS) or any(mark in value for mark in CODE_MARKS)
+    if "a-z" in value or (not is_quoted and (has_syntax or _is_mostly_words(value))):
         return True
     if any(len(part) >= SHORTEST_PASSWORD and is_generated(part) for part in parts):
         return False
@@ -111,7 +115,9 @@ def _is_code(value: str, is_quoted: bool) -> bool:
     is_expression = has_word and any(mark in value for mark in "=()[]{}")
     entries = value.replace(":", "=").split(",")[1:]
     declares_more = any(entry.rpartition("=")[0].isidentifier() for entry in entries)
-    return is_chain or (not is_quoted and (is_expression or declares_more))
+    variable, closing, _ = value.partition("${")[2].partition("}")
+    is_template = has_word and bool(closing) and variable.isidentifier()
+    return is_chain or is_template or (not is_quoted and (is_expression or declares_more))
 
 
 def _is_mostly_words(value: str) -> bool:

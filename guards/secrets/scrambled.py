@@ -21,6 +21,7 @@ ENDINGS = ("</", "&amp;", "&quot;", "\\n", "\\r\\", '",', "',", '">', "'>")
 # What stands between two operands, once brackets and signs are taken off.
 OPERATORS = ("", *".,;:=+-*/%|&<>?", "->", "=>", "::", "?.", ".#", "??", "||", "&&", "==", "!=")
 TEMPLATE_MARKS = ("a-z", "A-Z", "0-9", "(?", "[^", ".*", ".+", "\\S", "\\s", "${", "{{", "%(", "$(")
+LDAP_WILDCARD = ("*)(", "*))")
 KEYWORDS = ("this", "self", "else", "null", "void", "true", "none", "var", "let", "new")
 STRING_PREFIXES = ("b", "f", "r", "u", "rb", "br", "L", "N")
 
@@ -29,7 +30,7 @@ def password_at(text: str, start: int) -> str:
     """Return the word that starts here, if it is such a password."""
     ahead = text[start : start + LONGEST_PASSWORD].partition("\n")[0]
     word = ahead.replace("\t", " ").partition(" ")[0].rstrip("\r")
-    if len(word) == LONGEST_PASSWORD or _is_quoted(ahead):
+    if len(word) == LONGEST_PASSWORD or _is_quoted(ahead) or word.startswith(LDAP_WILDCARD):
         return ""
     for ending in ENDINGS:
         word = word.partition(ending)[0]
@@ -65,7 +66,9 @@ def _is_quoted(line: str) -> bool:
 
 
 def _is_wrapper(prefix: str) -> bool:
-    return prefix.endswith("(") and prefix[:-1].isidentifier()
+    name, bracket, rest = prefix.partition("(")
+    is_call = bool(bracket) and name.replace(".", "_").isidentifier()
+    return is_call and rest in ("", *STRING_PREFIXES)
 
 
 def _before_next_field(word: str) -> str:
