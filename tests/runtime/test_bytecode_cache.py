@@ -4,6 +4,7 @@ import ast
 import importlib
 import json
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,12 @@ def profile():
     return {module: hot for group in groups for module, hot in group.items()}
 
 
+def globals_of(module):
+    """Leave out a package's submodules, which it has only if an earlier test imported them."""
+    names = vars(importlib.import_module(module))
+    return {name for name in names if f"{module}.{name}" not in sys.modules}
+
+
 def names_in(module):
     """Return the names that a module's source defines, assigns or imports, in any scope."""
     path = RUNTIME.parent.joinpath(*module.split(".")[2:])
@@ -133,7 +140,7 @@ print(json.dumps([loaded, sample.answers(), sample.answers(), hasattr(sample, "a
 @pytest.mark.parametrize("python", PYTHONS)
 def test_each_module_of_the_profile_has_all_of_its_globals(shared_hook, python):
     expected = {
-        module: sorted(names_in(module) & vars(importlib.import_module(module)).keys())
+        module: sorted(names_in(module) & globals_of(module))
         for module in profile().keys() - PRECOMPUTED.keys()
     }
     script = f"""
