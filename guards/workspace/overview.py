@@ -6,8 +6,6 @@ status of just those takes a tenth of the time.
 
 from __future__ import annotations
 
-import os
-
 from ..base.paths import inside
 from .repo import IGNORED, MOST_PATHSPECS, UNTRACKED
 
@@ -28,19 +26,18 @@ def changes(
     gitlinks = repo.index("" if scopes[1:] else scopes[0]).gitlinks
     unopened = [path for path in gitlinks if _is_in(path, scopes)]
     unopened += [path for path in paths if not _is_in(path, scopes)]
-    status, output, _ = repo.overview(scopes).result
-    if status:
+    listing = repo.overview_text(scopes)
+    if listing is None:
         return None
     tracked, loose = {}, {}
-    for row in os.fsdecode(output).split("\0"):
-        kind = row[:1]
+    for row in listing.split("\0"):
+        kind, path = row[:1], _path_in(row, repo.root)
         if kind in FIELDS_BEFORE_NAME:
-            name = row.split(" ", FIELDS_BEFORE_NAME[kind])[-1]
-            tracked[f"{repo.root}/{name}"] = row[2:4].replace(".", " ")
+            tracked[path] = row[2:4].replace(".", " ")
         elif kind == "?" and untracked and row.endswith("/"):
-            unopened.append(f"{repo.root}/{row[2:-1]}")
+            unopened.append(path)
         elif (kind == "?" and untracked) or (kind == "!" and ignored):
-            loose[f"{repo.root}/{row[2:].rstrip('/')}"] = kind * 2
+            loose[path] = kind * 2
     if len(unopened) > MOST_PATHSPECS or not all(_is_in(path, paths) for path in unopened):
         return None
     if unopened:
@@ -49,6 +46,19 @@ def changes(
             (loose if code in (UNTRACKED, IGNORED) else tracked)[path] = code
     in_gits_order = sorted(loose.items(), key=lambda each: (each[1] == IGNORED, each[0]))
     return dict([*sorted(tracked.items()), *in_gits_order])
+
+
+def narrowed(listing: str, root: str, scopes: Sequence[str]) -> str:
+    """Leave out the rows of other files that lie beside the scopes."""
+    from .siblings import bearing_on
+
+    bears = bearing_on(scopes)
+    return "".join(row + "\0" for row in listing.split("\0")[:-1] if bears(_path_in(row, root)))
+
+
+def _path_in(row: str, root: str) -> str:
+    name = row.split(" ", FIELDS_BEFORE_NAME.get(row[:1], 1))[-1]
+    return f"{root}/{name.rstrip('/')}"
 
 
 def _is_in(path: str, folders: Sequence[str]) -> bool:

@@ -25,6 +25,7 @@ SUBMODULE_MODE = "160000"
 MOST_PARTIAL_ANSWERS = 3
 LARGE_INDEX = 500_000  # bytes, or about 5,000 files
 MOST_PATHSPECS = 200
+MANY_SIBLINGS = 5
 OVERVIEW = (
     "status --porcelain=v2 -z --no-renames -unormal --ignored=matching --ignore-submodules=all --"
 )
@@ -266,8 +267,27 @@ class Repo:
         """Start the status that local history takes of these paths, once."""
         paths = (self.root,) if self.root in scopes else tuple(sorted(scopes))
         self.overviews.setdefault(paths, time.time_ns())
-        pathspecs = (":(literal)" + path for path in paths if path != self.root)
+        pathspecs = (":(literal)" + path for path in self._covering(paths) if path != self.root)
         return self.start(*OVERVIEW.split(), *pathspecs)
+
+    def overview_text(self, scopes: Sequence[str]) -> str | None:
+        """Return that status, or None if git has failed."""
+        status, output, _ = self.overview(scopes).result
+        if status or not self._are_many(scopes):
+            return None if status else os.fsdecode(output)
+        from . import overview
+
+        return overview.narrowed(os.fsdecode(output), self.root, scopes)
+
+    def _are_many(self, paths: Sequence[str]) -> bool:
+        return len(paths) >= MANY_SIBLINGS and self.is_large and not self._is_spelled_freely
+
+    def _covering(self, paths: Sequence[str]) -> Sequence[str]:
+        if not self._are_many(paths):
+            return paths
+        from .siblings import covering
+
+        return covering(paths, self.root)
 
     def expect_overview(self, folders: Sequence[str]) -> None:
         """Say that the call changes files here, so that local history's status can serve all."""
@@ -301,9 +321,15 @@ class Repo:
         if self.root in paths:
             return self.changes(untracked=untracked, ignored=ignored)
         found = None if self._is_spelled_freely else self._from_overview(paths, untracked, ignored)
-        if found is None:
-            return self.changes(*map(self._pathspec, paths), untracked=untracked, ignored=ignored)
-        return found
+        if found is not None:
+            return found
+        pathspecs = map(self._pathspec, self._covering(paths))
+        found = self.changes(*pathspecs, untracked=untracked, ignored=ignored)
+        if not self._are_many(paths):
+            return found
+        from .siblings import bearing_on
+
+        return {path: found[path] for path in filter(bearing_on(paths), found)}
 
     def _from_overview(
         self, paths: Sequence[str], untracked: bool, ignored: bool

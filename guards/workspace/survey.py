@@ -150,7 +150,7 @@ class Survey:
         if any(process.result[0] for process in running):
             return False
         output = {query: os.fsdecode(each.result[1]) for query, each in zip(queries, running)}
-        status = os.fsdecode(running[-1].result[1])
+        status = repo.overview_text(scopes) or ""
         if LIST_INDEX in output:
             cached = [stamp, _unusual_entries(repo.root, output[LIST_INDEX])]
             if is_whole:

@@ -7,6 +7,7 @@ import pytest
 from guardpack.guards.config.policy import Policy
 from guardpack.guards.workspace import Workspace, repo
 from guardpack.guards.workspace.forecast.view import Forecast
+from guardpack.guards.workspace.survey import Survey
 from support import hooks
 from support.agent import PROSE, undo
 from support.world import build, write
@@ -69,6 +70,55 @@ def test_it_says_what_a_status_of_their_own_would(untidy, large, scopes, more, u
     sharing.overview(scopes)
     asked = {"paths": [*scopes, *more], "untracked": untracked, "ignored": ignored}
     assert sharing.changes_at(**asked) == alone.changes_at(**asked)
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    """Folders of many files, which git tracks, does not track or ignores."""
+    world = build(tmp_path_factory.mktemp("crowded"))
+    project, names = world.project, [f"{n}.{ending}" for n in range(6) for ending in ("c", "key")]
+    write(project, {f"tracked/{name}": "1\n" for name in [*names, "other.c", "gone/x.c"]})
+    write(project, {f"{top}/{name}": "1\n" for name in names for top in ("loose/in", "dist/in")})
+    write(project, {f"keys/{n}.key": "1\n" for n in range(9)})
+    write(project, {f"nested/{n}/{name}": "1\n" for n in range(6) for name in names})
+    world.git("add tracked nested/0 nested/1", "commit -m more")
+    write(project, {"nested/0/0.c": "2\n", "nested/other.c": "2\n"})
+    write(project, {f"tracked/{name}": "2\n" for name in ("0.c", "5.c", "other.c", "new.c")})
+    shutil.rmtree(project / "tracked/gone")
+    return world
+
+
+def answers(world, paths):
+    """What the guards learn with and without local history's status, and what a survey finds."""
+    alone, sharing = (Workspace(str(world.project), Policy({}, [])) for _ in range(2))
+    survey = Survey(sharing, wait=None)
+    survey.start(paths)
+    survey.finish((), {})
+    changes = [each.repo.changes_at(paths, ignored=True) for each in (alone, sharing)]
+    return changes, survey.unsaved, survey.committed, survey.staged
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *("tracked/[0-4]*", "tracked/*", "loose/in/*.c", "loose/in/[0-3]*", "dist/in/*.c"),
+        *("keys/[0-6]*", "nested/[0-9]"),
+    ],
+)
+def test_a_wildcards_files_are_asked_for_by_their_folder(
+    crowded, large, statuses, monkeypatch, pattern
+):
+    paths = sorted(map(str, crowded.project.glob(pattern)))
+    together = answers(crowded, paths)
+    assert statuses[0] == [f":(literal){(crowded.project / pattern).parent}"]
+    monkeypatch.setattr(repo, "MANY_SIBLINGS", 1000)
+    assert together == answers(crowded, paths)
+
+
+def test_a_folder_with_other_subfolders_is_not_asked_for_whole(untidy, large, statuses):
+    paths = [f"{untidy.project}/lib/{name}.py" for name in ("a b", "both", "gone", "later", "new")]
+    assert sorted(answers(untidy, paths)[0][0]) == paths
+    assert len(statuses[0]) == len(paths)
 
 
 @pytest.mark.parametrize(
