@@ -189,6 +189,26 @@ def test_no_lines_where_they_would_allow_more_or_hold_a_secret(log, session, ala
     assert "madeUp" not in log("--json").out
 
 
+@pytest.mark.parametrize(
+    ("records", "counts"),
+    [
+        ([("deny", "a"), ("ask", "a")], []),
+        ([("deny", "a"), ("ask", "b")], [2]),
+        ([("deny", "a"), ("ask", "a"), ("ask", "a")], [2]),
+        ([("ask", "a"), ("ask", "a")], [2]),
+    ],
+)
+def test_a_denial_and_the_ask_that_lifts_it_are_one_alarm(log, tmp_path, records, counts):
+    allow = [{"rule": "git-stash", "commands": ["git stash clear"]}]
+    lines = (
+        line(1, verdict, session=session, command="git stash clear", allow=allow)
+        for verdict, session in records
+    )
+    write(tmp_path, {"log.jsonl": "".join(lines)})
+    row, *_ = parsed(log("--summary", "--json", tmp_path / "log.jsonl"))
+    assert [each["count"] for each in row["allow"]] == counts
+
+
 def test_the_summary_shows_calls_exceptions_and_restores(log, agent, capsys):
     world = agent.world
     for command in ["git stash clear"] * 2 + [f"dropdb shop{n}" for n in range(7)]:

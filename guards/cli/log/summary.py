@@ -46,8 +46,14 @@ class Summary:
         groups: dict[tuple[str, str], Group] = defaultdict(Group)
         self._alarms: Counter[tuple[str, str]] = Counter()  # by rule and the lines that allow it
         self._layers: dict[tuple[str, str], set[str]] = defaultdict(set)
+        denied: set[tuple[str, ...]] = set()
         for record in records:
             groups[record.text("rule"), record.outcome].add(record)
+            call = (*map(record.text, ("host", "session", "rule")), record.subject)
+            if record.outcome == "ask" and call in denied:
+                denied.remove(call)  # the user was asked to lift that denial, so both are one alarm
+                continue
+            denied.update([call] if record.outcome == "deny" else [])
             for alarm in _allowances(record):
                 self._alarms[alarm] += 1
                 self._layers[alarm].add(record.text("layer"))
