@@ -152,7 +152,9 @@ def _print(report: dict[str, Any]) -> None:
     lines = [f"guardpack: {problem}" for problem in report["policy_problems"]]
     for command in report["commands"]:
         place = command["host"] or (command["cwd"] != os.getcwd() and command["cwd"])
-        lines.append(f"$ {command['text']}" + (f"    (in {place})" if place else ""))
+        text = command["text"]
+        heading = f"The {text} tool" if claude_tools.is_tool(text) else f"$ {text}"
+        lines.append(heading + (f"    (in {place})" if place else ""))
         lines += [f"    {effect['kind']}: {effect['target']}" for effect in command["effects"]]
     rules = f" ({', '.join(report['rules'])})" if report["rules"] else ""
     monitoring = ", as the policy only monitors" if report["mode"] == "monitor" and rules else ""

@@ -119,6 +119,10 @@ def test_a_tool_call(shared_world, arguments, rule):
     assert report["commands"][0]["effects"]
 
 
+def test_a_tool_is_not_shown_as_a_command(shared_world):
+    assert explain(shared_world, "Read", "README.md").startswith("The Read tool\n    ")
+
+
 @pytest.mark.parametrize("arguments", [["Read"], ["Read", "a", "b"], ["mcp__a__b", "[1"]])
 def test_words_that_do_not_fit_a_tool_are_an_error(shared_world, arguments):
     assert "Read PATH" in refusal(shared_world, "explain", *arguments)
