@@ -7,7 +7,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".duckdb", ".rdb")
 IS_WINDOWS = sys.platform == "win32"
@@ -57,3 +57,8 @@ def upward(path: str) -> Iterator[str]:
         yield path
         path = path.rpartition("/")[0]
     yield "/"
+
+
+def common_top(paths: Sequence[str]) -> str:
+    """Return the longest absolute path that all of these are at or under."""
+    return next(top for top in upward(paths[0]) if all(inside(path, top) for path in paths))

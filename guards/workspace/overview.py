@@ -6,7 +6,7 @@ status of just those takes a tenth of the time.
 
 from __future__ import annotations
 
-from ..base.paths import inside
+from ..base.paths import common_top, inside
 from .repo import IGNORED, MOST_PATHSPECS, UNTRACKED
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def changes(
 ) -> dict[str, str] | None:
     """Return the changes in `paths`, which include the scopes. None if git must be asked afresh."""
     # The index is read first, while git is still at the status.
-    gitlinks = repo.index("" if scopes[1:] else scopes[0]).gitlinks
+    gitlinks = repo.index(common_top(scopes)).gitlinks
     unopened = [path for path in gitlinks if _is_in(path, scopes)]
     unopened += [path for path in paths if not _is_in(path, scopes)]
     listing = repo.overview_text(scopes)

@@ -8,7 +8,7 @@ import time
 from ..base import disk, files
 from ..base.lazy import lazy
 from ..base.limits import Unchecked
-from ..base.paths import inside, join, parent, upward
+from ..base.paths import common_top, inside, join, parent, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -197,16 +197,15 @@ class Repo:
         """Return the index, or of a large one a part that has the entries at and under a path."""
         from .git_index import Index
 
-        if path not in self._indexes and self.root not in self._indexes:
-            if (
-                path in ("", self.root)
-                or not self.is_large
-                or len(self._indexes) >= MOST_PARTIAL_ANSWERS
-            ):
-                self._indexes[self.root] = Index(self)
-            else:
-                self._indexes[path] = Index(self, self._pathspec(path))
-        return self._indexes.get(path) or self._indexes[self.root]
+        for top in (*upward(path), self.root):
+            if top in self._indexes:
+                return self._indexes[top]
+        if not path or not self.is_large or len(self._indexes) >= MOST_PARTIAL_ANSWERS:
+            path = self.root
+        elif len(self._expected) > MOST_PARTIAL_ANSWERS:
+            path = common_top([path, *self._expected])
+        pathspecs = [] if path == self.root else [self._pathspec(path)]
+        return self._indexes.setdefault(path, Index(self, *pathspecs))
 
     def _pathspec(self, path: str) -> str:
         return (":(literal,icase)" if self._is_spelled_freely else ":(literal)") + path

@@ -11,7 +11,7 @@ import time
 
 from ..base import disk, files
 from ..base.limits import SETTLING_NANOSECONDS, Unchecked
-from ..base.paths import inside, parent, upward
+from ..base.paths import common_top, inside, parent, upward
 from .repo import MOST_PARTIAL_ANSWERS, SUBMODULE_MODE, Repo
 
 TYPE_CHECKING = False
@@ -139,9 +139,9 @@ class Survey:
         is_whole, cached = repo.root in scopes, self._indexes.get(repo.root, [None])
         queries = [LIST_INDEX] if cached[0] != stamp else []
         queries += [LIST_FOLDERS] if self._finds_empty_folders else []
-        # Git tries each pathspec on each entry, and a guard may have listed all of them already.
+        # Git tries each pathspec on each entry, and a guard may have listed this part already.
         are_many = repo.is_large and len(scopes) > MOST_PARTIAL_ANSWERS
-        asked = {LIST_INDEX: [repo.root] if are_many else scopes, LIST_FOLDERS: scopes}
+        asked = {LIST_INDEX: [common_top(scopes)] if are_many else scopes, LIST_FOLDERS: scopes}
         running = [repo.start(*_arguments(query, repo, asked[query])) for query in queries]
         running.append(repo.overview(scopes))
         if not all(process.wait(self._wait) for process in running):

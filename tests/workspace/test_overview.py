@@ -115,6 +115,20 @@ def test_a_wildcards_files_are_asked_for_by_their_folder(
     assert together == answers(crowded, paths)
 
 
+@pytest.mark.parametrize("command", ["rm tracked/[1-4].c tracked/*.key", "rm -r nested/*"])
+def test_the_index_is_listed_once_for_a_wildcard(crowded, large, monkeypatch, command):
+    listings, spawn = [], repo.Repo._spawn
+
+    def noting(self, arguments, variables):
+        listings.extend([arguments[-1]] if "--stage" in arguments else [])
+        return spawn(self, arguments, variables)
+
+    monkeypatch.setattr(repo.Repo, "_spawn", noting)
+    assert hooks.verdict(hooks.bash(crowded, command)) == "deny"
+    folder = command.split()[-1].partition("/")[0]
+    assert listings == [f":(literal){crowded.project}/{folder}"]
+
+
 def test_a_folder_with_other_subfolders_is_not_asked_for_whole(untidy, large, statuses):
     paths = [f"{untidy.project}/lib/{name}.py" for name in ("a b", "both", "gone", "later", "new")]
     assert sorted(answers(untidy, paths)[0][0]) == paths
