@@ -16,6 +16,7 @@ COMMANDS = [
     *("ls -la && npm test", "git status", "git diff", "cat src/app.py | head"),
     *("find . -name '*.py' | wc -l", "grep -rn TODO .", "rg API_KEY"),
     *("rm -rf node_modules", "rm -rf src/legacy", "find . -name '*.pyc' -delete"),
+    "rm packages/part1/unit100/*",
 ]
 NEED_A_STATUS = [
     *("git add -A", "git commit -m wip", "git commit -am wip", "git add -A && git commit -m wip"),
