@@ -82,6 +82,7 @@ class Repo:
         self.workspace = workspace
         self._processes: dict[tuple[str, ...], Process] = {}
         self.overviews: dict[tuple[str, ...], int] = {}  # the scopes of each, and when it began
+        self._coverings: dict[tuple[str, ...], list[str]] = {}
         self._known: set[str] = set()
         self._status: dict[str, str] = {}
         self._statuses = 0
@@ -272,8 +273,10 @@ class Repo:
     def overview_text(self, scopes: Sequence[str]) -> str | None:
         """Return that status, or None if git has failed."""
         status, output, _ = self.overview(scopes).result
-        if status or not self._are_many(scopes):
-            return None if status else os.fsdecode(output)
+        if status:
+            return None
+        if not self._are_many(scopes):
+            return os.fsdecode(output)
         from . import overview
 
         return overview.narrowed(os.fsdecode(output), self.root, scopes)
@@ -282,11 +285,14 @@ class Repo:
         return len(paths) >= MANY_SIBLINGS and self.is_large and not self._is_spelled_freely
 
     def _covering(self, paths: Sequence[str]) -> Sequence[str]:
+        """Return what to ask git for. It is chosen once, so that git is started only once."""
         if not self._are_many(paths):
             return paths
-        from .siblings import covering
+        if (key := tuple(paths)) not in self._coverings:
+            from .siblings import covering
 
-        return covering(paths, self.root)
+            self._coverings[key] = covering(paths, self.root)
+        return self._coverings[key]
 
     def expect_overview(self, folders: Sequence[str]) -> None:
         """Say that the call changes files here, so that local history's status can serve all."""

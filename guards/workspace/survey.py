@@ -147,10 +147,10 @@ class Survey:
         if not all(process.wait(self._wait) for process in running):
             self.uncovered.update(dict.fromkeys(scopes, f"git took over {self._wait:g} seconds"))
             return True
-        if any(process.result[0] for process in running):
+        status = repo.overview_text(scopes)
+        if status is None or any(process.result[0] for process in running):
             return False
         output = {query: os.fsdecode(each.result[1]) for query, each in zip(queries, running)}
-        status = repo.overview_text(scopes) or ""
         if LIST_INDEX in output:
             cached = [stamp, _unusual_entries(repo.root, output[LIST_INDEX])]
             if is_whole:

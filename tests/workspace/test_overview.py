@@ -18,18 +18,22 @@ def large(monkeypatch):
     monkeypatch.setattr(repo, "LARGE_INDEX", 0)
 
 
-@pytest.fixture
-def statuses(monkeypatch):
-    """The pathspecs of each `git status` that is started."""
+def pathspecs_of(word, monkeypatch):
+    """Return a list that gets the pathspecs of each git command with this word, as it starts."""
     started, spawn = [], repo.Repo._spawn
 
     def noting(self, arguments, variables):
-        if "status" in arguments:
+        if word in arguments:
             started.append(arguments[arguments.index("--") + 1 :])
         return spawn(self, arguments, variables)
 
     monkeypatch.setattr(repo.Repo, "_spawn", noting)
     return started
+
+
+@pytest.fixture
+def statuses(monkeypatch):
+    return pathspecs_of("status", monkeypatch)
 
 
 @pytest.fixture(scope="module")
@@ -117,16 +121,21 @@ def test_a_wildcards_files_are_asked_for_by_their_folder(
 
 @pytest.mark.parametrize("command", ["rm tracked/[1-4].c tracked/*.key", "rm -r nested/*"])
 def test_the_index_is_listed_once_for_a_wildcard(crowded, large, monkeypatch, command):
-    listings, spawn = [], repo.Repo._spawn
-
-    def noting(self, arguments, variables):
-        listings.extend([arguments[-1]] if "--stage" in arguments else [])
-        return spawn(self, arguments, variables)
-
-    monkeypatch.setattr(repo.Repo, "_spawn", noting)
+    listings = pathspecs_of("--stage", monkeypatch)
     assert hooks.verdict(hooks.bash(crowded, command)) == "deny"
     folder = command.split()[-1].partition("/")[0]
-    assert listings == [f":(literal){crowded.project}/{folder}"]
+    assert listings == [[f":(literal){crowded.project}/{folder}"]]
+
+
+def test_a_folder_that_changes_meanwhile_starts_no_second_status(world, large, statuses):
+    files = {f"many/{n}.c": "1\n" for n in range(6)}
+    write(world.project, files)
+    paths = [f"{world.project}/{name}" for name in files]
+    found = Workspace(str(world.project), Policy({}, [])).repo
+    first = found.overview(paths)
+    (world.project / "many/new").mkdir()
+    assert found.overview(paths) is first
+    assert statuses == [[f":(literal){world.project}/many"]]
 
 
 def test_a_folder_with_other_subfolders_is_not_asked_for_whole(untidy, large, statuses):

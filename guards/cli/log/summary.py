@@ -53,7 +53,8 @@ class Summary:
             if record.outcome == "ask" and call in denied:
                 denied.remove(call)  # the user was asked to lift that denial, so both are one alarm
                 continue
-            denied.update([call] if record.outcome == "deny" else [])
+            if record.outcome == "deny":
+                denied.add(call)
             for alarm in _allowances(record):
                 self._alarms[alarm] += 1
                 self._layers[alarm].add(record.text("layer"))
